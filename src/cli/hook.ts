@@ -1,0 +1,22 @@
+import { Option } from 'commander';
+import { HARNESS_NAMES, type HarnessName } from '../pipeline/event.ts';
+import { workerMode } from '../worker-mode.ts';
+import { type AddCommands, addCommand } from './cli.ts';
+import { print } from './terminal.ts';
+
+export const addHookCommands: AddCommands = (program, { env }) => {
+  addCommand(program, 'mode', 'Print "worker" or "interactive".', 'mode').action(() =>
+    print(workerMode.active(env) ? 'worker' : 'interactive'),
+  );
+
+  addCommand(
+    program,
+    'hook <event>',
+    'Handle one hook event, with its payload on stdin.',
+    'hook PreToolUse < payload.json',
+  )
+    .addOption(new Option('--harness <name>', 'who sent the payload').choices(HARNESS_NAMES).default('claude'))
+    .action(async (event: string, { harness }: { harness: HarnessName }) => {
+      await (await import('../pipeline/process.ts')).serve(event, harness);
+    });
+};

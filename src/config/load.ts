@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import { messageOf } from '../errors.ts';
+import type { Project } from '../project/repository.ts';
+import { type Environment, stateHome } from '../system/environment.ts';
+import { readText, statOf } from '../system/files.ts';
+import { defaults } from './defaults.ts';
+import { type Layer, layerWith, mergeLayers, valueAt } from './layer.ts';
+import type { Config } from './schema.ts';
+import { isTrusted, trustHash, withoutTrust } from './trust.ts';
+
+export const PROJECT_CONFIG = '.worker-mode.yaml';
+const LARGEST_FILE = 1024 * 1024;
+
+export interface LoadedConfig {
+  config: Config;
+  /** Entries that were skipped, each with its file and line. */
+  problems: string[];
+  /** Set while the project's file has keys that wait for `trust`. */
+  untrusted?: { file: string; hash: string; keys: string[] };
+}
+
+export function userConfigFile(env: Environment): string {
+  return join(stateHome(env), 'config.yaml');
+}
+
+export function projectConfigFile(project: Project): string {
+  return join(project.root, PROJECT_CONFIG);
+}
+
+/** Defaults, the user's file, the project's file, the profile, the environment. Bad entries are left out. */
+export async function loadConfig(project: Project, env: Environment): Promise<LoadedConfig> {
+  const loaded: LoadedConfig = { config: defaults, problems: [] };
+  const file = projectConfigFile(project);
+  const user = await readLayer(userConfigFile(env), loaded.problems);
+  const local = await readLayer(file, loaded.problems);
+
+  let layer = user?.layer ?? {};
+  if (local) {
+    const safe = withoutTrust(local.layer, mergeLayers(defaults, layer));
+    const hash = safe.withheld.length > 0 && trustHash(project.id, local.text);
+    if (hash && !isTrusted(hash, env)) loaded.untrusted = { file, hash, keys: safe.withheld };
+    layer = mergeLayers(layer, loaded.untrusted ? safe.layer : local.layer);
+  }
+  if (user || local) {
+    const { completeConfig } = await import('./parse.ts');
+    loaded.config = completeConfig(profileGuards(layer, env.WORKER_MODE_PROFILE).reduce(mergeLayers, layer));
+  }
+  loaded.config = environmentLayers(env, loaded.problems).reduce(mergeLayers, loaded.config) as Config;
+  return loaded;
+}
+
+export function describeUntrusted({ file, keys }: { file: string; keys: string[] }, cli: string): string {
+  return `${file} is not trusted, so these keys do not fully apply: ${keys.join(', ')}. Read it, then run: ${cli} trust`;
+}
+
+async function readLayer(file: string, problems: string[]): Promise<{ layer: Layer; text: string } | undefined> {
+  const stats = statOf(file);
+  if (!stats) return undefined;
+  let text: string;
+  try {
+    if (!stats.isFile() || stats.size > LARGEST_FILE) throw new Error('not a file of at most 1 MB');
+    text = readText(file) ?? '';
+  } catch (error) {
+    problems.push(`${file}: ${messageOf(error)}; the whole file is ignored`);
+    return undefined;
+  }
+  if (!/^[ \t]*[^\s#]/m.test(text)) return undefined;
+  const parsed = (await import('./parse.ts')).parseLayer(text, file);
+  problems.push(...parsed.problems);
+  return { layer: parsed.layer, text };
+}
+
+/** The guard settings of a profile and of those it extends, the most basic first. */
+function profileGuards(layer: Layer, profile: string | undefined): Layer[] {
+  const chain = new Set<string>();
+  for (let name: unknown = profile; typeof name === 'string' && !chain.has(name); ) {
+    chain.add(name);
+    name = valueAt(layer, ['profiles', name, 'extends']);
+  }
+  return [...chain].reverse().map((name) => ({ guards: valueAt(layer, ['profiles', name, 'guards']) ?? {} }));
+}
+
+function environmentLayers(env: Environment, problems: string[]): Layer[] {
+  const { WORKER_MODE_CHANNELS: channels, WORKER_MODE_FLEET_URL: url, WORKER_MODE_REFOCUS_EVERY: every } = env;
+  const layers: Layer[] = [];
+  if (channels) layers.push(layerWith(['broadcasts', 'channels'], channels.split(/\s*,\s*|^\s+|\s+$/).filter(Boolean)));
+  if (url) layers.push(layerWith(['fleet', 'url'], url));
+  if (every && /^\s*[1-9]\d{0,8}\s*$/.test(every)) layers.push(layerWith(['refocus', 'every'], Number(every)));
+  else if (every) problems.push(`WORKER_MODE_REFOCUS_EVERY: expected a whole number of 1 or more, not "${every}"`);
+  return layers;
+}

@@ -1,0 +1,7 @@
+import { count, optional, section, setting, text, texts } from '../config/fields.ts';
+
+export const coordinationSettings = {
+  broadcasts: section({ channels: setting(texts, [], 'The channels that a pane listens to.') }, 'Broadcasts.'),
+  refocus: section({ every: setting(count, 40, 'Tool calls between refocus blocks.') }, 'Refocus.'),
+  fleet: section({ url: optional(text, 'A redis:// or rediss:// URL.') }, 'Broadcasts across machines.'),
+};

@@ -1,0 +1,12 @@
+/** The call itself is wrong: the CLI exits 2. */
+export class UsageError extends Error {
+  override name = 'UsageError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}

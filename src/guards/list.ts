@@ -1,0 +1,25 @@
+import type { Guard } from '../pipeline/feature.ts';
+import { branchGuard } from './branch/guard.ts';
+import { conditionsGuard } from './conditions/guard.ts';
+import { credentialGuard } from './credential/guard.ts';
+import { destructiveGuard } from './destructive/guard.ts';
+import { kubectlGuard } from './kubectl/guard.ts';
+import { productionGuard } from './production/guard.ts';
+import { retryGuard } from './retry/guard.ts';
+import { secretGuard } from './secret/guard.ts';
+import { selfProtectionGuard } from './self-protection/guard.ts';
+import { shellGuard } from './shell.ts';
+
+/** Always on. The retry breaker is last, because it counts what the others refuse. */
+export const GUARDS: readonly Guard[] = [
+  shellGuard,
+  secretGuard,
+  credentialGuard,
+  selfProtectionGuard,
+  branchGuard,
+  destructiveGuard,
+  productionGuard,
+  kubectlGuard,
+  conditionsGuard,
+  retryGuard,
+];

@@ -1,0 +1,3 @@
+import { mode, section } from '../../config/fields.ts';
+
+export const retrySettings = section({ mode }, 'The same call failing again and again.');

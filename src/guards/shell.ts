@@ -1,0 +1,21 @@
+import type { Guard } from '../pipeline/feature.ts';
+
+/** What cannot be read cannot be judged. */
+export const shellGuard: Guard = {
+  id: 'shell',
+  rules: {
+    'shell.syntax': 'A command that does not parse as bash.',
+    'shell.limit': 'A command too long or too deeply nested to judge.',
+  },
+  on: {
+    PreToolUse({ script }) {
+      const { problem } = script();
+      if (!problem) return undefined;
+      const route =
+        problem.kind === 'syntax'
+          ? 'Write it as plain bash, with no syntax of zsh or another shell.'
+          : 'Split it into smaller commands, and write large text with a file tool.';
+      return { refusals: [{ rule: `shell.${problem.kind}`, found: problem.message, route }] };
+    },
+  },
+};

@@ -1,0 +1,41 @@
+import { resolve } from 'node:path';
+import type { HookAdapter } from '../adapter.ts';
+import { jsonResponse, readPayload } from '../payload.ts';
+
+export const claudeHooks: HookAdapter = {
+  read(name, payload, { env, cwd }) {
+    const fields = readPayload(name, payload, env, cwd);
+    const startFolder = resolve(fields.cwd, env.CLAUDE_PROJECT_DIR ?? '');
+    return { ...fields, harness: 'claude', startFolder, outputReplaceable: name === 'PostToolUse' };
+  },
+
+  carriesContext({ name }, refused) {
+    return name !== 'SessionEnd' && !(refused && name === 'UserPromptSubmit');
+  },
+
+  respond({ name }, { reason, endTurn, context, notice, output }) {
+    const systemMessage = notice || undefined;
+    if (name === 'SessionEnd') return { exitCode: 0, stdout: '', stderr: notice };
+    if (name === 'Stop') {
+      return { exitCode: context ? 2 : 0, stdout: jsonResponse(name, { systemMessage }, {}), stderr: context };
+    }
+
+    // Exit 2 blocks even when the JSON is lost; the JSON gives the model the reason without our command line.
+    // Never `allow`: the user's permission rules stay in charge.
+    const blocked = reason !== '' && (name === 'PreToolUse' || name === 'UserPromptSubmit');
+    const deny =
+      blocked && name === 'PreToolUse' ? { permissionDecision: 'deny', permissionDecisionReason: reason } : {};
+    const blockPrompt = blocked && name === 'UserPromptSubmit' ? { decision: 'block', reason } : {};
+    const stop = endTurn ? { continue: false, stopReason: reason } : {};
+    const additionalContext =
+      [name === 'SessionStart' ? reason : '', context].filter(Boolean).join('\n\n') || undefined;
+    const stdout = jsonResponse(
+      name,
+      { systemMessage, ...blockPrompt, ...stop },
+      { ...deny, additionalContext, updatedToolOutput: output },
+    );
+    // After a tool, exit 2 is feedback for the model. At session start it would reach the operator alone.
+    const feedback = reason !== '' && name !== 'SessionStart';
+    return { exitCode: feedback ? 2 : 0, stdout, stderr: feedback ? `${reason}\n` : '' };
+  },
+};

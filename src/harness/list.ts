@@ -1,0 +1,6 @@
+import type { HarnessName } from '../pipeline/event.ts';
+import type { HookAdapter } from './adapter.ts';
+import { claudeHooks } from './claude/hooks.ts';
+import { codexHooks } from './codex/hooks.ts';
+
+export const ADAPTERS: Readonly<Record<HarnessName, HookAdapter>> = { claude: claudeHooks, codex: codexHooks };

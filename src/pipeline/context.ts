@@ -1,0 +1,54 @@
+import { type LoadedConfig, loadConfig } from '../config/load.ts';
+import { findProject } from '../project/repository.ts';
+import { isSecretName } from '../secrets/names.ts';
+import { parseScript } from '../shell/parse.ts';
+import type { Script } from '../shell/script.ts';
+import type { Store } from '../store/store.ts';
+import type { Environment } from '../system/environment.ts';
+import { FLAG_VARIABLES } from '../worker-mode.ts';
+import type { HookEvent } from './event.ts';
+import type { HookContext } from './feature.ts';
+import { countToolCalls } from './tool-calls.ts';
+
+export interface Circumstances {
+  env: Environment;
+  now: number;
+  store: Store;
+  dryRun?: boolean;
+}
+
+const MODE_VARIABLES: readonly string[] = [...FLAG_VARIABLES, 'WORKER_RUN_ID', 'WORKER_MODE_RECEIPTS'];
+
+export async function createContext(
+  event: HookEvent,
+  { env: fullEnv, now, store, dryRun = false }: Circumstances,
+): Promise<{ context: HookContext; loaded: LoadedConfig }> {
+  const env = without(fullEnv, (name) => MODE_VARIABLES.includes(name));
+  const project = findProject(event.startFolder);
+  const loaded = await loadConfig(project, env);
+  const { config } = loaded;
+  const actor = event.agentId ? `${event.sessionId}/${event.agentId}` : event.sessionId;
+  const isSecret = (name: string): boolean => isSecretName(name) || config.guards.credential.variables.includes(name);
+
+  const script = once((): Script => {
+    const text = event.tool?.shell;
+    return text === undefined ? { commands: [] } : parseScript(text, { cwd: event.cwd, env: without(env, isSecret) });
+  });
+  const toolCalls = once(() => countToolCalls(store, actor, event, now));
+  return {
+    context: { event, config, project, env, now, store, actor, script, toolCalls, refusals: [], dryRun },
+    loaded,
+  };
+}
+
+function without(env: Environment, hidden: (name: string) => boolean): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !hidden(name)));
+}
+
+function once<Value>(compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
+}

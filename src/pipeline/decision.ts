@@ -1,0 +1,61 @@
+import type { Decision, HookAdapter } from '../harness/adapter.ts';
+import { LIMITS } from '../limits.ts';
+import { quickDigest } from '../system/digest.ts';
+import { clip, printable } from '../text/printable.ts';
+import { chooseNotes, completeShowing, reserveShowing, SEPARATOR } from './budget.ts';
+import type { Note } from './feature.ts';
+import type { Tally } from './tally.ts';
+import { describeRefusal, safeText } from './wording.ts';
+
+/** Fits the tally into what the harness can carry. `emitted` marks as shown exactly what the decision holds. */
+export function decide(tally: Tally, adapter: HookAdapter): { decision: Decision; emitted(): void } {
+  const { event, store, now } = tally.context;
+  const reserved: string[] = [];
+  const reserve = (key: string | undefined, withoutStore: boolean): boolean => {
+    if (key === undefined) return true;
+    try {
+      if (!reserveShowing(store, key, now)) return false;
+      reserved.push(key);
+      return true;
+    } catch (error) {
+      tally.fault('store', error);
+      return withoutStore;
+    }
+  };
+
+  const reason = clip(
+    tally.refusals.map((refusal) => describeRefusal(refusal)).join(SEPARATOR),
+    LIMITS.eventCharacters,
+  );
+  const endTurn = tally.refusals.some((refusal) => refusal.endTurn);
+  const warnings = tally.warnings.map(
+    (warning): Note => ({ priority: 'warning', text: describeRefusal(warning, 'warns about') }),
+  );
+  const carried = !endTurn && adapter.carriesContext(event, reason !== '');
+  const room = carried ? LIMITS.eventCharacters - reason.length : 0;
+  // Without the store a repeat is better than a loss, but a hold that cannot be counted would never end.
+  const notes = chooseNotes([...warnings, ...tally.notes], room, (note) => reserve(note.key, event.name !== 'Stop'));
+
+  const notices: string[] = tally.warnings.map(({ rule, found }) => `warning [${rule}]: ${found}`);
+  for (const notice of event.name === 'SessionEnd' ? [] : tally.notices) {
+    if (reserve(`notice ${event.sessionId} ${quickDigest(notice)}`, true) || event.name === 'SessionStart')
+      notices.push(notice);
+  }
+
+  return {
+    decision: {
+      reason,
+      endTurn,
+      context: printable(notes.map((note) => note.text).join(SEPARATOR)),
+      notice: clip(notices.map((notice) => `worker-mode: ${safeText(notice)}`).join('\n'), LIMITS.eventCharacters),
+      output: event.outputReplaceable ? tally.output : undefined,
+    },
+    emitted(): void {
+      if (reserved.length === 0 && !notes.some((note) => note.shown)) return;
+      store.transaction(() => {
+        for (const note of notes) note.shown?.();
+        for (const key of reserved) completeShowing(store, key);
+      });
+    },
+  };
+}

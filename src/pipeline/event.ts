@@ -1,0 +1,70 @@
+import type { JsonObject } from '../text/json.ts';
+
+export const EVENT_NAMES = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'Stop',
+  'SessionEnd',
+] as const;
+
+export type EventName = (typeof EVENT_NAMES)[number];
+
+export const HARNESS_NAMES = ['claude', 'codex'] as const;
+
+export type HarnessName = (typeof HARNESS_NAMES)[number];
+
+export function isEventName(name: string): name is EventName {
+  return (EVENT_NAMES as readonly string[]).includes(name);
+}
+
+/** A payload, in the same terms for every harness. */
+export interface HookEvent {
+  /** Codex has no failure event: its PostToolUse for a failed command arrives as PostToolUseFailure. */
+  name: EventName;
+  harness: HarnessName;
+  sessionId: string;
+  /** Set in a subagent, which shares its parent's session id. */
+  agentId?: string;
+  /** Where the tool would run. It follows `cd`, so it need not be in the project. */
+  cwd: string;
+  /** Where the session started. */
+  startFolder: string;
+  transcriptPath?: string;
+  /** Names the prompt that this event belongs to. */
+  turnId?: string;
+  /** SessionStart: startup, resume, fork, compact or clear. SessionEnd: the reason. */
+  source?: string;
+  prompt?: string;
+  tool?: ToolCall;
+  /** What the tool returned, in the harness's shape; for a failure, its text. */
+  output?: unknown;
+  /** Whether `Outcome.output` can take its place. Claude Code cannot replace the output of a failure. */
+  outputReplaceable: boolean;
+  /** The user interrupted the tool. */
+  interrupted: boolean;
+  /** As it came, for the user's scripts. */
+  payload: JsonObject;
+}
+
+export interface ToolCall {
+  id?: string;
+  name: string;
+  input: JsonObject;
+  /** The command, for a tool that runs shell. */
+  shell?: string;
+  /** What Write, Edit, NotebookEdit or a patch would do, file by file. */
+  edits: FileEdit[];
+}
+
+export interface FileEdit {
+  /** Absolute, with symlinks unresolved. */
+  path: string;
+  kind: 'write' | 'edit' | 'delete';
+  /** The whole file for a write; for an edit, what replaces `oldText`. */
+  text: string;
+  oldText?: string;
+  replaceAll?: boolean;
+}

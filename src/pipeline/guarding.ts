@@ -1,0 +1,52 @@
+import { isGranted } from '../audit/grants.ts';
+import { messageOf } from '../errors.ts';
+import { StoreError } from '../store/store.ts';
+import { cliCommand } from '../system/installation.ts';
+import { shellQuote } from '../text/quote.ts';
+import type { Guard, HookContext, Outcome, Refusal } from './feature.ts';
+import type { Tally } from './tally.ts';
+
+/** Runs the guards, and applies each one's mode and the operator's grants to what it refuses. */
+export async function runGuards(guards: readonly Guard[], tally: Tally): Promise<void> {
+  for (const guard of guards) {
+    const { context } = tally;
+    const { mode } = context.config.guards[guard.id];
+    if (mode === 'off') continue;
+    const { refusals = [], ...rest } = (await ask(guard, context, tally)) ?? {};
+    tally.add(rest);
+    for (const refusal of firstOfEachRule(refusals)) {
+      const { store, project, now, env } = context;
+      const granted = await tally.attempt('allow', () => isGranted(store, project.id, refusal.rule, now));
+      const list = granted ? tally.granted : mode === 'warn' ? tally.warnings : tally.refusals;
+      list.push({ ...refusal, operator: refusal.operator ?? unlockAdvice(guard, refusal, cliCommand(env)) });
+    }
+  }
+}
+
+async function ask(guard: Guard, context: HookContext, tally: Tally): Promise<Outcome | undefined> {
+  try {
+    return await guard.on[context.event.name]?.(context);
+  } catch (error) {
+    if (error instanceof StoreError || context.event.name !== 'PreToolUse') {
+      tally.fault(guard.id, error);
+      return undefined;
+    }
+    const crash: Refusal = {
+      rule: `${guard.id}.crashed`,
+      found: `The ${guard.id} guard failed, so the call could not be judged: ${messageOf(error)}`,
+      route: 'Try a simpler form of the call, and report this fault in your answer.',
+      operator: `Run \`${cliCommand(context.env)} config set guards.${guard.id}.mode warn\` until it is fixed.`,
+    };
+    return { refusals: [crash] };
+  }
+}
+
+function firstOfEachRule(refusals: readonly Refusal[]): Refusal[] {
+  const first = new Map<string, Refusal>();
+  for (const refusal of refusals) if (!first.has(refusal.rule)) first.set(refusal.rule, refusal);
+  return [...first.values()];
+}
+
+function unlockAdvice(guard: Guard, { rule }: Refusal, cli: string): string {
+  return `\`${cli} allow ${shellQuote(rule)} --for 15m\` lifts this rule; \`${cli} config set guards.${guard.id}.mode warn\` (or off) changes the guard.`;
+}

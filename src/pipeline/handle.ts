@@ -1,0 +1,60 @@
+import { messageOf } from '../errors.ts';
+import type { HookAdapter } from '../harness/adapter.ts';
+import { ADAPTERS } from '../harness/list.ts';
+import { LIMITS } from '../limits.ts';
+import { isObject, type JsonObject, stringOf } from '../text/json.ts';
+import type { Circumstances } from './context.ts';
+import { type EventName, type HarnessName, isEventName } from './event.ts';
+import { type HookResult, runEvent } from './run.ts';
+import { describeRefusal, safeText } from './wording.ts';
+
+export interface Invocation extends Circumstances {
+  /** The event that the hook was registered for. */
+  event: string;
+  harness: HarnessName;
+  /** The hook process's folder. */
+  cwd: string;
+}
+
+const SILENCE: HookResult = { exitCode: 0, stdout: '', stderr: '', emitted: () => {} };
+
+/** One payload in, one response out. It keeps no state between calls, and never throws. */
+export async function handlePayload(read: () => Uint8Array, invocation: Invocation): Promise<HookResult> {
+  const adapter = ADAPTERS[invocation.harness];
+  let name = invocation.event;
+  try {
+    const payload = decode(read());
+    name = stringOf(payload.hook_event_name) ?? name;
+    if (!isEventName(name)) return SILENCE;
+    return await runEvent(adapter.read(name, payload, invocation), adapter, invocation);
+  } catch (error) {
+    return isEventName(name) ? unhandled(name, adapter, messageOf(error)) : SILENCE;
+  }
+}
+
+function decode(bytes: Uint8Array): JsonObject {
+  if (bytes.length > LIMITS.payloadBytes) throw new Error('the payload is over the limit of 32 MB');
+  let payload: unknown;
+  try {
+    payload = JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    // The parser's own message quotes the payload, which may hold a secret.
+    throw new Error(bytes.length > 0 ? 'the payload is not valid JSON' : 'the payload on stdin is empty');
+  }
+  if (!isObject(payload)) throw new Error('the payload is not a JSON object');
+  return payload;
+}
+
+/** A call that could not be judged is blocked. Any other event passes, with a notice. */
+function unhandled(name: EventName, adapter: HookAdapter, cause: string): HookResult {
+  const refusal = {
+    rule: 'payload.unreadable',
+    found: `The call could not be judged: ${cause}.`,
+    route: 'Send it again, in smaller parts if it is large.',
+  };
+  const said =
+    name === 'PreToolUse'
+      ? { reason: describeRefusal(refusal), notice: '' }
+      : { reason: '', notice: `worker-mode: ${name} passed unchecked and unfiltered: ${safeText(cause)}.` };
+  return { ...SILENCE, ...adapter.respond({ name, payload: {} }, { ...said, context: '', endTurn: false }) };
+}

@@ -1,0 +1,24 @@
+import { dirname, join } from 'node:path';
+import { stateHome } from '../system/environment.ts';
+import { loadWithCodeCache } from './code-cache.ts';
+import type { EventName } from './event.ts';
+import type { serve } from './process.ts';
+
+/** What every entrypoint does. `--harness codex` among the process's arguments selects Codex. */
+export function start(event: EventName): void {
+  const harness = process.argv.some((argument) => /^(?:--harness=)?codex$/.test(argument)) ? 'codex' : 'claude';
+  try {
+    const bundle = join(dirname(import.meta.filename), '../pipeline.cjs');
+    const { exports, saveCache } = loadWithCodeCache(bundle, join(stateHome(process.env), 'cache'), event);
+    (exports as { serve: typeof serve }).serve(event, harness, saveCache).catch((error) => fail(event, error));
+  } catch (error) {
+    fail(event, error);
+  }
+}
+
+function fail(event: EventName, error: unknown): void {
+  const message = `worker-mode could not run (${String(error).split('\n')[0]}). Install it again, then run its doctor.`;
+  if (event === 'PreToolUse') console.error(message);
+  else console.log(JSON.stringify({ systemMessage: message }));
+  process.exitCode = event === 'PreToolUse' ? 2 : 0;
+}

@@ -1,0 +1,49 @@
+import { messageOf } from '../errors.ts';
+import { StoreError } from '../store/store.ts';
+import { cliCommand } from '../system/installation.ts';
+import type { HookContext, Note, Outcome, Refusal } from './feature.ts';
+
+/** What the features have said about one event so far. */
+export class Tally {
+  readonly refusals: Refusal[] = [];
+  /** Refusals of a guard in `warn` mode. */
+  readonly warnings: Refusal[] = [];
+  /** Refusals lifted by the operator's `allow`. */
+  readonly granted: Refusal[] = [];
+  readonly notes: Note[] = [];
+  readonly notices = new Set<string>();
+  output: unknown;
+
+  constructor(private readonly base: HookContext) {}
+
+  /** The context for the next feature. */
+  get context(): HookContext {
+    const { event } = this.base;
+    return { ...this.base, refusals: this.refusals, event: { ...event, output: this.output ?? event.output } };
+  }
+
+  add({ refusals = [], notes = [], notices = [], output }: Outcome = {}): void {
+    for (const refusal of refusals) this.refusals.push(refusal);
+    for (const note of notes) this.notes.push(note);
+    for (const notice of notices) this.notices.add(notice);
+    this.output = output ?? this.output;
+  }
+
+  /** Runs a step that fails open, and says so. */
+  async attempt<Result>(id: string, step: () => Result | Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await step();
+    } catch (error) {
+      this.fault(id, error);
+      return undefined;
+    }
+  }
+
+  fault(id: string, error: unknown): void {
+    const what =
+      error instanceof StoreError
+        ? `${error.message}. The guards are on; features that keep state are off`
+        : `${id} failed and was skipped: ${messageOf(error)}`;
+    this.notices.add(`${what}. For details run: ${cliCommand(this.base.env)} doctor`);
+  }
+}
