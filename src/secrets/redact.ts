@@ -1,4 +1,19 @@
+import { markerFor } from './marker.ts';
+import { findSecrets, type Secret } from './scan.ts';
+
 /** The text with every secret replaced by a marker. No exemption applies: this is for logs and stored text. */
 export function redact(text: string): string {
-  return text;
+  return replaceSecrets(text, findSecrets(text));
+}
+
+/** `secrets` are in order and do not overlap. Their line breaks stay, so that line numbers still hold. */
+export function replaceSecrets(text: string, secrets: readonly Secret[]): string {
+  let redacted = '';
+  let position = 0;
+  for (const secret of secrets) {
+    const breaks = text.slice(secret.start, secret.end).replace(/[^\n]+/g, '');
+    redacted += text.slice(position, secret.start) + markerFor(secret) + breaks;
+    position = secret.end;
+  }
+  return redacted + text.slice(position);
 }

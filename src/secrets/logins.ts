@@ -1,0 +1,133 @@
+import type { Secret } from './secret.ts';
+import { isGenerated, isPassword } from './values.ts';
+
+/** A place where a password or token stands with no name of its own. */
+interface Login {
+  id: string;
+  label: string;
+  /** In lower case. The pattern is compiled and run only when one of them is seen. */
+  keywords: string[];
+  /** It ends with the value, its only group that is not in a lookahead. */
+  pattern: string;
+  accept(value: string, host: string | undefined): boolean;
+}
+
+const WORD = String.raw`["']?([^\s"'\x60\\;|&]{8,200})`;
+const SAME_COMMAND = String.raw`(?:[^\n|;&]|(?<=\\)\n){0,200}?`;
+const LOCAL_HOST = /^(?:[\w-]+|127\.0\.0\.1|0\.0\.0\.0|host\.docker\.internal|.*example\.\w+|.*\.(?:test|local))$/;
+
+const generatedKey = (value: string): boolean => isGenerated(value, 'key');
+const generatedPassword = (value: string): boolean => isGenerated(value, 'password');
+
+const LOGINS: readonly Login[] = [
+  {
+    id: 'url-password',
+    label: 'password in a URL',
+    keywords: ['@'],
+    pattern: String.raw`://[^\s:/"'\x60]{0,100}:([^\s/"'\x60]{8,300}|[A-Za-z0-9+/]{16,100}={0,2})(?=@([\w.-]{0,100}))`,
+    accept: (value, host = '') => (LOCAL_HOST.test(host) ? generatedPassword(value) : isPassword(value)),
+  },
+  {
+    id: 'url-token',
+    label: 'token in a URL',
+    keywords: ['@'],
+    pattern: String.raw`://([\w-]{32,200})(?=(?::|:x-oauth-basic)?@(?:github|gitlab|dev\.azure|bitbucket|git\.))`,
+    accept: generatedKey,
+  },
+  {
+    id: 'connection-password',
+    label: 'password in a connection string',
+    keywords: ['password=', 'pwd='],
+    pattern: String.raw`; ?(?:password|pwd)=([^\s;"'\x60\\]{8,200})(?=[;"'])`,
+    accept: isPassword,
+  },
+  {
+    id: 'driver-password',
+    label: 'password in a connection string',
+    keywords: ['@tcp(', 'jdbc:oracle'],
+    pattern: String.raw`:(?:thin:\w{1,40}/(?=\S{8,64}@)|(?=[^\s:]{8,64}@tcp\())([^\s@]{8,64})`,
+    accept: isPassword,
+  },
+  {
+    id: 'signed-url',
+    label: 'signature of a shared access URL',
+    keywords: ['sig='],
+    pattern: String.raw`&sig=([\w%+/=-]{40,140})`,
+    accept: generatedKey,
+  },
+  {
+    id: 'bearer-token',
+    label: 'bearer token',
+    keywords: ['bearer '],
+    pattern: String.raw`bearer ([\w+/.~|=-]{20,2000})`,
+    accept: generatedKey,
+  },
+  {
+    id: 'basic-auth',
+    label: 'password given to curl',
+    keywords: ['curl'],
+    pattern: String.raw` (?:-[a-z]{0,5}u|--user|--proxy-user)[ =]?["']?[^\s:"']{0,100}:(?!//)${WORD}`,
+    accept: isPassword,
+  },
+  {
+    id: 'basic-auth-token',
+    label: 'key given to curl',
+    keywords: ['curl'],
+    pattern: String.raw` (?:-[a-z]{0,5}u|--user)[ =]?["']?([\w-]{20,200})(?=:(?:x|api_token)?["'\s])`,
+    accept: generatedKey,
+  },
+  {
+    id: 'password-option',
+    label: 'password on a command line',
+    keywords: ['mysql', 'mariadb', 'mongo', 'sshpass', 'sqlcmd', 'login', 'twine'],
+    pattern: `(?:mysql|mariadb|mongo|sshpass|sqlcmd| login|twine)(?=\\w{0,7} )${SAME_COMMAND} -p ?${WORD}`,
+    accept: generatedPassword,
+  },
+  {
+    id: 'redis-password',
+    label: 'password on a command line',
+    keywords: ['redis-cli', 'requirepass'],
+    pattern: `(?:redis-cli${SAME_COMMAND} -a|requirepass) ${WORD}`,
+    accept: generatedPassword,
+  },
+  {
+    id: 'piped-password',
+    label: 'password on a command line',
+    keywords: ['-stdin', '--with-token'],
+    pattern: String.raw`echo (?:-n )?${WORD}(?=["']? ?\|[^\n|]{0,200}(?:--password-stdin|--with-token))`,
+    accept: generatedPassword,
+  },
+  {
+    id: 'sql-password',
+    label: 'password in an SQL statement',
+    keywords: ['identified '],
+    pattern: String.raw`identified (?:with \w{1,40} )?by ${WORD}`,
+    accept: generatedPassword,
+  },
+  {
+    id: 'login-argument',
+    label: 'password in a login call',
+    keywords: ['auth', 'login(', 'credential'],
+    pattern: String.raw`(?:auth ?[=:] ?[(\[]|(?:auth|login|credentials?)\()[^\s,()]{1,80}, ?["']([^\s"'\\]{10,200})(?=["'])`,
+    accept: generatedPassword,
+  },
+];
+
+const patterns = new Map<Login, RegExp>();
+
+/** Passwords in URLs, connection strings, headers and command lines. */
+export function findLogins(text: string, mentions: (keyword: string) => boolean): Secret[] {
+  const found: Secret[] = [];
+  for (const login of LOGINS) {
+    if (!login.keywords.some(mentions)) continue;
+    const pattern = patterns.get(login) ?? new RegExp(login.pattern, 'gi');
+    patterns.set(login, pattern);
+    for (const match of text.matchAll(pattern)) {
+      const [whole, value = '', host] = match;
+      const end = match.index + whole.length;
+      if (!login.accept(value, host)) continue;
+      found.push({ kind: login.id, label: login.label, value, start: end - value.length, end });
+    }
+  }
+  return found;
+}

@@ -1,0 +1,42 @@
+import { isPatterned } from './randomness.ts';
+
+const WORDS =
+  'example sample placeholder redacted dummy fake mock your changeme change-me change_me replace insert xxxxx ' +
+  'notreal not-a-real not_a_real invalid foobar test todo';
+
+/** How the values start that providers and standards print in their documentation, or ship with an emulator. */
+const DOCUMENTED = [
+  '4eC39HqLyjWD', // Stripe
+  'BQokikJOvBiI',
+  '26PHem9AhJZv',
+  '16C7e42F292c', // GitHub
+  '1B4a2e77838347a7',
+  'e72e16c7e42f292c',
+  'HdqTcvCH1vGW', // Telegram
+  'Eby8vdM02xNO', // Azurite
+  'C2y6yDjf5/R+', // Cosmos DB emulator
+  '2YotnFZFEjr1', // OAuth, RFC 6749
+  'tGzv3JOkF0XG',
+  '7Fjfp0ZBr1Kt',
+  'gX1fBat3bV',
+  'wJalrXUtnFEMI', // AWS
+  'SflKxwRJSMeK', // jwt.io
+  '6LeIxAcTAAAA', // reCAPTCHA
+  '550e8400-e29b', // The usual example UUIDs
+  '123e4567-e89b',
+];
+
+// Only the spellings that people type: in any mix of cases, a word would turn up in real tokens by chance.
+let spellings: string[] | undefined;
+
+/** Whether a value in the shape of a secret is there to show the shape. */
+export function isPlaceholder(value: string): boolean {
+  spellings ??= WORDS.split(' ').flatMap((word) => [
+    word,
+    word.toUpperCase(),
+    word.charAt(0).toUpperCase() + word.slice(1),
+  ]);
+  const start = value.slice(0, 128);
+  const holds = (part: string): boolean => start.includes(part);
+  return spellings.some(holds) || DOCUMENTED.some(holds) || isPatterned(value);
+}

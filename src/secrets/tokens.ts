@@ -1,0 +1,60 @@
+import { FORMATS, type Format } from './formats.ts';
+import { isPlaceholder } from './placeholders.ts';
+import { isWords } from './randomness.ts';
+import type { Secret } from './secret.ts';
+
+/** A token starts a word, or follows an escape that ends in a letter or digit: `\n`, `%3D`, a terminal colour. */
+const START = '(?<![A-Za-z0-9](?<!\\\\[nrt]|%[0-9A-F]{2}|\\[[0-9;]{1,12}m))';
+
+/** Every token has such a stretch, and most commands have none. */
+const STRETCH = /[\w+/-]{16}/;
+
+/** Up to here, looking for each keyword in turn is quicker than compiling one pattern for them all. */
+const SHORT_TEXT = 8000;
+
+const patterns = new Map<Format, RegExp>();
+let anyKeyword: RegExp | undefined;
+
+/** The tokens of known providers in a text. */
+export function findTokens(text: string): Secret[] {
+  if (!STRETCH.test(text)) return [];
+  const seen = keywordTest(text);
+  return FORMATS.filter(({ keywords }) => keywords.some(seen)).flatMap((format) => findFormat(format, text));
+}
+
+export function findFormat(format: Format, text: string): Secret[] {
+  const { id, label, confirm } = format;
+  const found: Secret[] = [];
+  for (const match of text.matchAll(patternOf(format))) {
+    const [value, lead = '', body = ''] = match;
+    const varying = lead + body;
+    if (confirm?.(value, body) === false || isWords(varying) || isPlaceholder(varying)) continue;
+    found.push({ kind: id, label, value, start: match.index, end: match.index + value.length });
+  }
+  return found;
+}
+
+function patternOf(format: Format): RegExp {
+  const { lead = '', keywords, body } = format;
+  const pattern = patterns.get(format) ?? new RegExp(`${START}(${lead})(?:${anyOf(keywords)})(${body})`, 'g');
+  patterns.set(format, pattern);
+  return pattern;
+}
+
+function keywordTest(text: string): (keyword: string) => boolean {
+  if (text.length <= SHORT_TEXT) return (keyword) => text.includes(keyword);
+  anyKeyword ??= new RegExp(
+    anyOf(
+      FORMATS.flatMap(({ keywords }) => keywords)
+        .sort()
+        .reverse(),
+    ),
+    'g',
+  );
+  const hits = [...new Set(text.match(anyKeyword))];
+  return (keyword) => hits.some((hit) => hit.includes(keyword));
+}
+
+function anyOf(keywords: string[]): string {
+  return keywords.map((keyword) => keyword.replace(/[.$]/g, '\\$&')).join('|');
+}

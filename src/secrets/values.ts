@@ -1,0 +1,44 @@
+import { decodedText } from './encoded.ts';
+import { isPlaceholder } from './placeholders.ts';
+import { looksRandom } from './randomness.ts';
+
+const SHORTEST = { password: 10, key: 16 };
+
+/** What stands where a secret would, and is none. */
+const NOT_SECRET = [
+  // A variable, a template or a format string
+  /^[$%@#][A-Za-z_]\w*%?$|^\$[A-Z_]{3}|\$[{(]|\{\{|#\{|<%|%\(|^[{<[].*[}>\]]$|\{\w{0,40}\}|<[\w-]{1,40}>/,
+  // Cut short or masked
+  /\.\.\.|\*\*\*/,
+  // A hash, or sealed by SOPS, dotenvx or Jasypt
+  /^\$(?:\d[a-z]?|argon2|scrypt|pbkdf2|apr1|y\$)|^(?:sha\d{1,3}|md5|pbkdf2|scrypt|SCRAM)[-:_$]|^ENC[[(]|^encrypted:/i,
+  // Public: publishable keys, SSH and age recipients, certificates, addresses on a chain
+  /^(?:pk[_.-]|pub[_-]|phc_|sb_publishable_|age1|AAAA[BCE][23]|LS0tLS1CRUdJTi|MI[GI].{2,5}(?:BgkqhkiG|GCSqGSIb)|0x[\da-fA-F]{40}$)/,
+  // The formats have already judged a JSON Web Token.
+  /^eyJ[\w-]+\./,
+  // A place
+  /^[a-z][a-z\d+.-]{1,20}:\/\/|^(?:arn|urn):|^(?:~|\.\.?)\/|^(?:\/?[a-z][a-z\d_.-]{1,40}\/){2}|^\/?[a-z]{4,20}\/[a-z]{4}|\.[a-z]{2,5}$/,
+  // A regular expression
+  /\[(?:\^|[aA0]-)|\\[dwsbux.]|\(\?[:=!]/,
+];
+
+const STOCK_PASSWORD = /p[a@4][s$5]{2}|s[e3]cr[e3]t|adm[i1]n|hunter2|qwerty|letmein|postgres|mysql|guest|token|1234/i;
+
+/** Whether a value that stands where a secret belongs was generated, and is not a reference, a name or an example. */
+export function isGenerated(value: string, kind: 'password' | 'key'): boolean {
+  if (value.length < SHORTEST[kind] || isStandIn(value)) return false;
+  const decoded = decodedText(value);
+  if (decoded !== undefined) return !isPlaceholder(decoded) && looksRandom(decoded.slice(decoded.indexOf(':') + 1));
+  return looksRandom(value) && !(value.length < 24 && /p[a@4][s$5]{2}w|s[e3]cr[e3]t/i.test(value));
+}
+
+/** The same where the place leaves no doubt, as in a URL for a real host: a password that a person chose counts too. */
+export function isPassword(value: string): boolean {
+  if (isGenerated(value, 'password')) return true;
+  if (value.length < 8 || isStandIn(value) || STOCK_PASSWORD.test(value)) return false;
+  return looksRandom(value) || (/\d/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value));
+}
+
+function isStandIn(value: string): boolean {
+  return NOT_SECRET.some((pattern) => pattern.test(value)) || isPlaceholder(value);
+}
