@@ -1,0 +1,44 @@
+import { text as readStream } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import { storable } from '../../coordination/body.ts';
+import { isOpenToChildren } from '../../coordination/command-kinds.ts';
+import { UsageError } from '../../errors.ts';
+import { type Caller, identifyCaller } from '../../sessions/caller.ts';
+import { quoteName } from '../../sessions/names.ts';
+import { printable } from '../../text/printable.ts';
+import type { Cli } from '../cli.ts';
+import { warn } from '../terminal.ts';
+
+export interface JsonOption {
+  json?: boolean;
+}
+
+export function callerOf({ store, env }: Cli): Caller {
+  return identifyCaller(store, env);
+}
+
+/** Put on a group, it covers every command in it, so that a new one cannot forget the check. */
+export function closeToWorkers(command: Command, cli: Cli): Command {
+  return command.hook('preAction', (group, action) => {
+    const name = group === action ? action.name() : `${group.name()} ${action.name()}`;
+    if (isOpenToChildren(name) || callerOf(cli).kind !== 'worker') return;
+    throw new Error(
+      `A worker run changes no coordination state, so \`${name}\` is refused. Listings and \`msg send\` work.`,
+    );
+  });
+}
+
+export function parseId(text: string): number {
+  if (/^#?\d{1,15}$/.test(text)) return Number(text.replace('#', ''));
+  throw new UsageError(`${quoteName(text)} is not an id. An id is a number, as the listings show it.`);
+}
+
+/** A TEXT argument as it will be stored; `-` reads it from stdin. The sender is told when a secret was taken out. */
+export async function readBody(argument: string, what: string, limit?: number): Promise<string> {
+  const given = argument === '-' ? await readStream(process.stdin) : argument;
+  const body = storable(given, what, limit);
+  if (body !== printable(given).trim()) {
+    warn(`worker-mode: the ${what} held a secret, which was redacted. Say where the value is kept instead.`);
+  }
+  return body;
+}

@@ -1,0 +1,87 @@
+import { type Command, Option } from 'commander';
+import {
+  acknowledgeBroadcast,
+  clearBroadcast,
+  getBroadcast,
+  LIFETIMES,
+  listBroadcasts,
+  publishBroadcast,
+  SEVERITIES,
+  type Severity,
+} from '../../coordination/broadcasts/broadcasts.ts';
+import { OPERATOR, parseName } from '../../sessions/names.ts';
+import { formatDuration, parseDuration } from '../../text/duration.ts';
+import { addCommand, type Cli } from '../cli.ts';
+import { print, printJson, printListing } from '../terminal.ts';
+import { callerOf, closeToWorkers, type JsonOption, parseId, readBody } from './arguments.ts';
+
+type SendOptions = JsonOption & { severity: Severity; ttl?: string; channel?: string };
+
+export function addBroadcastCommands(program: Command, cli: Cli): void {
+  const { store, now } = cli;
+  const group = addCommand(program, 'broadcast', 'Notices for every pane.', "broadcast send 'CI is slow today.'");
+  closeToWorkers(group, cli);
+
+  addCommand(
+    group,
+    'send <text>',
+    'Publish a broadcast. A text of - is read from stdin.',
+    "broadcast send 'Do not deploy.' --severity critical --ttl 2h",
+  )
+    .addOption(new Option('--severity <level>', 'alert and critical repeat').choices(SEVERITIES).default('info'))
+    .option('--ttl <duration>', 'how long it lives (default: info 4h, alert 1h, critical 30m)')
+    .option('--channel <name>', 'only for the panes that listen to this channel')
+    .option('--json', 'print the broadcast as JSON')
+    .action((text: string, options: SendOptions) => send(cli, text, options));
+
+  addCommand(group, 'list', 'List the broadcasts that have not ended.', 'broadcast list')
+    .option('--json', 'print a JSON array')
+    .action(({ json }: JsonOption) =>
+      printListing(
+        listBroadcasts(store, now()),
+        json,
+        {
+          ID: ({ id }) => id,
+          SEVERITY: ({ severity }) => severity,
+          CHANNEL: ({ channel }) => channel,
+          FROM: ({ from }) => from,
+          LEFT: ({ expires }) => formatDuration(expires - now()),
+          SHOWN: ({ shownTo }) => shownTo.length,
+          ACKED: ({ acknowledgedBy }) => acknowledgedBy.length,
+          BODY: ({ body }) => body,
+        },
+        'No broadcasts.',
+      ),
+    );
+
+  addCommand(group, 'ack <id>', 'Stop a broadcast repeating for you.', 'broadcast ack 3').action((given: string) => {
+    const { id } = getBroadcast(store, parseId(given));
+    const { address } = callerOf(cli);
+    acknowledgeBroadcast(store, id, address, now());
+    print(`Acknowledged broadcast ${id} as ${address}. Other panes still get it.`);
+  });
+
+  addCommand(group, 'clear <id>', 'End a broadcast for everybody.', 'broadcast clear 3').action((given: string) => {
+    const { id, from } = getBroadcast(store, parseId(given));
+    if (![from, OPERATOR].includes(callerOf(cli).address)) {
+      throw new Error(
+        `Broadcast ${id} is from ${from}. Only its sender or the operator can clear it; you can \`ack\` it.`,
+      );
+    }
+    clearBroadcast(store, id, now());
+    print(`Cleared broadcast ${id}.`);
+  });
+}
+
+async function send(cli: Cli, text: string, options: SendOptions): Promise<void> {
+  const { severity, ttl, json } = options;
+  const lifetime = ttl === undefined ? LIFETIMES[severity] : parseDuration(ttl);
+  const channel = options.channel === undefined ? undefined : parseName(options.channel, 'channel');
+  const body = await readBody(text, 'broadcast');
+  const now = cli.now();
+  const draft = { from: callerOf(cli).address, body, severity, channel, expires: now + lifetime };
+  const broadcast = publishBroadcast(cli.store, draft, now);
+  const audience = channel ? `the panes on channel ${channel}` : 'every pane';
+  if (json) printJson(broadcast);
+  else print(`Broadcast ${broadcast.id} (${severity}) is for ${audience}, and lives ${formatDuration(lifetime)}.`);
+}

@@ -1,0 +1,71 @@
+import type { CoordinationFeature, Note, Outcome, PaneContext } from '../../pipeline/feature.ts';
+import { isRunAddress } from '../../sessions/names.ts';
+import { cliCommand } from '../../system/installation.ts';
+import { formatDuration } from '../../text/duration.ts';
+import { defuse, fence } from '../../text/fence.ts';
+import { withAdvice } from '../body.ts';
+import { countHold, MOST_HOLDS } from '../stop-holds.ts';
+import { openingOf, settleDeliveries } from './confirmation.ts';
+import { IS_OPEN, type Message } from './messages.ts';
+import { transcriptSize } from './transcript.ts';
+
+type DueMessage = Omit<Message, 'to' | 'state'> & { showings: number };
+
+/** About as many short messages as one event has room for. */
+const BATCH = 64;
+
+export const inbox: CoordinationFeature = {
+  id: 'inbox',
+  on: {
+    UserPromptSubmit(context) {
+      settleDeliveries(context);
+      return showMail(context);
+    },
+    PreToolUse: showMail,
+    PostToolUse: showMail,
+    PostToolUseFailure: showMail,
+    Stop(context) {
+      settleDeliveries(context);
+      return context.seat.holds < MOST_HOLDS ? showMail(context) : undefined;
+    },
+  },
+};
+
+/** What was shown to an earlier session at this address and never confirmed is due like what is new. */
+function showMail(context: PaneContext): Outcome | undefined {
+  const { store, seat, env } = context;
+  const due = store.all<DueMessage>(
+    `SELECT id, sender AS "from", body, at, reply_to AS replyTo, showings FROM messages
+     WHERE recipient = ? AND ${IS_OPEN} AND session IS NOT ? ORDER BY id LIMIT ${BATCH}`,
+    seat.address,
+    seat.key,
+  );
+  const answerable = due.find(({ from }) => !isRunAddress(from));
+  const advice = answerable ? `If it needs an answer: ${cliCommand(env)} msg reply ${answerable.id} 'TEXT'` : '';
+  return { notes: due.map((message) => noteFor(context, message, message === answerable ? advice : '')) };
+}
+
+function noteFor(context: PaneContext, message: DueMessage, advice: string): Note {
+  const { store, seat, event, now } = context;
+  const { id, from, body, at, replyTo, showings } = message;
+  const details = [
+    `sent ${formatDuration(now - at)} ago`,
+    replyTo !== null && `in reply to your message ${replyTo}`,
+    showings > 0 && 'may be a repeat',
+  ];
+  const heading = `${openingOf(id)} ${defuse(from)} (${details.filter(Boolean).join(', ')})`;
+  return {
+    priority: 'inbox',
+    text: withAdvice(`${heading}\n${fence(from, body)}`, advice),
+    key: `message ${id} ${showings}`,
+    shown(): void {
+      store.run(
+        `UPDATE messages SET state = 'delivered', showings = showings + 1, session = ?, turn = ?, shown_on = ?,
+           transcript_size = ?, changed = ?
+         WHERE id = ? AND ${IS_OPEN}`,
+        [seat.key, event.turnId, event.name, transcriptSize(event) ?? 0, now, id],
+      );
+      if (event.name === 'Stop') countHold(context);
+    },
+  };
+}

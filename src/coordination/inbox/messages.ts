@@ -1,0 +1,95 @@
+import { describeUnknown, recordAddress, resolveAddress } from '../../sessions/addresses.ts';
+import { isRunAddress, OPERATOR } from '../../sessions/names.ts';
+import { isLive, type Session } from '../../sessions/session.ts';
+import type { Store } from '../../store/store.ts';
+import { storable } from '../body.ts';
+
+export interface Message {
+  id: number;
+  from: string;
+  to: string;
+  body: string;
+  state: 'pending' | 'delivered' | 'confirmed' | 'closed';
+  at: number;
+  replyTo: number | null;
+}
+
+export interface NewMessage {
+  from: string;
+  to: string;
+  body: string;
+  /** Accept an address that no pane has had yet. */
+  create?: boolean;
+  replyTo?: number;
+  /** A second message with this key is not stored: the first one is returned. */
+  origin?: string;
+}
+
+/** Spelled as in the index of open messages, which SQLite uses only for the same words. */
+export const IS_OPEN = "state IN ('pending', 'delivered')";
+
+export function sendMessage(
+  store: Store,
+  { from, to, body, create, replyTo, origin }: NewMessage,
+  now: number,
+): Message {
+  const text = storable(body, 'message');
+  return store.transaction(() => {
+    const { address, known } = resolveAddress(store, to);
+    if (!known && !create) throw new Error(`${describeUnknown(store, address)} Add --create to write to it anyway.`);
+    if (!known) recordAddress(store, address, now);
+    // So that the answer has somewhere to go.
+    if (from !== OPERATOR && !isRunAddress(from)) recordAddress(store, from, now);
+    const { id } =
+      store.get<{ id: number }>('SELECT id FROM messages WHERE origin = ?', origin) ??
+      (store.get(
+        'INSERT INTO messages (sender, recipient, body, at, reply_to, origin) VALUES (?, ?, ?, ?, ?, ?) RETURNING id',
+        [from, address, text, now, replyTo, origin],
+      ) as { id: number });
+    return getMessage(store, id);
+  });
+}
+
+export function getMessage(store: Store, id: number): Message {
+  const [message] = select(store, 'id = ?', id);
+  if (!message) throw new Error(`There is no message ${id}.`);
+  return message;
+}
+
+/** What was sent to an address, or by it, oldest first. */
+export function listMessages(store: Store, address: string, { sent = false, closed = false } = {}): Message[] {
+  return select(store, `${sent ? 'sender' : 'recipient'} = ? AND (? OR state != 'closed')`, address, Number(closed));
+}
+
+/** How many messages each address has not been confirmed to have read. */
+export function waitingMail(store: Store): Map<string, number> {
+  const rows = store.all<{ recipient: string; count: number }>(
+    `SELECT recipient, count(*) AS count FROM messages WHERE ${IS_OPEN} GROUP BY recipient`,
+  );
+  return new Map(rows.map(({ recipient, count }) => [recipient, count]));
+}
+
+export function confirmMessage(store: Store, id: number, now: number): void {
+  store.run(`UPDATE messages SET state = 'confirmed', changed = ? WHERE id = ? AND ${IS_OPEN}`, now, id);
+}
+
+export function closeMessage(store: Store, id: number, now: number): void {
+  store.run("UPDATE messages SET state = 'closed', changed = ? WHERE id = ?", now, id);
+}
+
+/** A process that is killed writes nothing, so what it was shown is found to be pending again when it is read. */
+function select(store: Store, condition: string, ...parameters: unknown[]): Message[] {
+  const rows = store.all<Message & { session: number | null }>(
+    `SELECT id, sender AS "from", recipient AS "to", body, state, at, reply_to AS replyTo, session
+     FROM messages WHERE ${condition} ORDER BY id`,
+    parameters,
+  );
+  const showers = new Set(rows.filter(({ state }) => state === 'delivered').map(({ session }) => session));
+  const live = [...showers].filter((key) => {
+    const session = store.get<Session>('SELECT * FROM sessions WHERE key = ?', key);
+    return session && isLive(session);
+  });
+  return rows.map(({ session, ...message }) =>
+    message.state === 'delivered' && !live.includes(session) ? { ...message, state: 'pending' } : message,
+  );
+}

@@ -1,0 +1,9 @@
+import type { PaneContext } from '../pipeline/feature.ts';
+
+/** How often Stop is held for the same ledger events, and for mail within one turn. */
+export const MOST_HOLDS = 3;
+
+/** Counts this Stop as held, once however many notes hold it. A held pane is at work again. */
+export function countHold({ store, seat }: PaneContext): void {
+  store.run("UPDATE sessions SET holds = max(holds, ?), state = 'busy' WHERE key = ?", seat.holds + 1, seat.key);
+}

@@ -1,0 +1,40 @@
+import type { Store } from '../store/store.ts';
+import { nearest } from '../text/nearest.ts';
+import { isRunAddress, OPERATOR, parseName } from './names.ts';
+import { sessionsWithId } from './session.ts';
+
+export function recordAddress(store: Store, name: string, now: number): void {
+  store.run('REPLACE INTO addresses VALUES (?, ?)', name, now);
+}
+
+/** The address that a name or a session id stands for. Throws for a worker run, which reads nothing. */
+export function resolveAddress(store: Store, given: string): { address: string; known: boolean } {
+  const name = parseName(given, 'address');
+  if (name === OPERATOR || store.get('SELECT 1 FROM addresses WHERE name = ?', name)) {
+    return { address: name, known: true };
+  }
+  const sessions = sessionsWithId(store, name);
+  const pane = sessions.find(({ kind }) => kind === 'pane');
+  if (pane) return { address: pane.address, known: true };
+  if (isRunAddress(name) || sessions.length > 0 || store.get('SELECT 1 FROM sessions WHERE run = ?', name)) {
+    throw new Error(`${name} is a worker run, which never reads mail. Write to the pane that started it.`);
+  }
+  return { address: name, known: false };
+}
+
+export function describeUnknown(store: Store, name: string): string {
+  const names = store.all<{ name: string }>('SELECT name FROM addresses').map((row) => row.name);
+  return `No pane has had the address ${name}. Nearest: ${nearest(name, [...names, OPERATOR]).join(', ')}.`;
+}
+
+/** A session that went by its id has got a name: what waited for it follows, and the id stays an alias. */
+export function renameAddress(store: Store, from: string, to: string): void {
+  store.run('UPDATE messages SET recipient = ? WHERE recipient = ?', to, from);
+  store.run('UPDATE tasks SET holder = ? WHERE holder = ?', to, from);
+  for (const table of ['broadcast_views', 'members', 'waits', 'ledger_deliveries']) {
+    store.run(`UPDATE OR IGNORE ${table} SET address = ? WHERE address = ?`, to, from);
+    store.run(`DELETE FROM ${table} WHERE address = ?`, from);
+  }
+  store.run("UPDATE sessions SET address = ? WHERE address = ? AND kind = 'pane'", to, from);
+  store.run('DELETE FROM addresses WHERE name = ?', from);
+}

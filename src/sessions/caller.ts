@@ -1,0 +1,51 @@
+import type { Store } from '../store/store.ts';
+import type { Environment } from '../system/environment.ts';
+import { workerMode } from '../worker-mode.ts';
+import { resolveAddress } from './addresses.ts';
+import { declaredPid } from './harness-process.ts';
+import { isPaneAddress, OPERATOR, parseName, runAddress, tidyName } from './names.ts';
+import { presenceOf, type Session, sessionsWithId } from './session.ts';
+
+/** Who a command acts as. */
+export interface Caller {
+  /** `agent` is a named caller that no hook has registered: a script, or a session without our hooks. */
+  kind: 'pane' | 'worker' | 'agent' | 'operator';
+  address: string;
+  session?: Session;
+}
+
+/** Inside a session, that session; outside one, WORKER_MODE_AGENT, else the operator. It writes nothing. */
+export function identifyCaller(store: Store, env: Environment): Caller {
+  const ids = [env.CLAUDE_CODE_SESSION_ID, env.CODEX_SESSION_ID, env.CODEX_THREAD_ID].filter((id) => !!id) as string[];
+  const session = innermost(store, ids, env);
+  // Codex can strip the flag from a worker's shell, but its hooks saw it.
+  if (workerMode.active(env) || session?.kind === 'worker') {
+    const own = session?.kind === 'worker' ? session : undefined;
+    return { kind: 'worker', address: runAddress(env.WORKER_RUN_ID || own?.run || own?.id || 'worker'), session: own };
+  }
+  if (session) return { kind: 'pane', address: session.address, session };
+
+  const asked = tidyName(env.WORKER_MODE_AGENT);
+  const [id] = ids;
+  if (id) {
+    // An unregistered session may have inherited the name of the pane that started it.
+    const mayUseName = isPaneAddress(asked) && presenceOf(store, asked) === 'offline';
+    return { kind: 'agent', address: mayUseName ? asked : parseName(id, 'session id') };
+  }
+  if (!asked || asked === OPERATOR) return { kind: 'operator', address: OPERATOR };
+  return { kind: 'agent', address: resolveAddress(store, parseName(asked, 'WORKER_MODE_AGENT')).address };
+}
+
+/** One harness inside another sees the ids of both. The inner one started later. */
+function innermost(store: Store, ids: string[], env: Environment): Session | undefined {
+  const pid = declaredPid('claude', env);
+  const candidates = ids.flatMap((id) => {
+    const namesakes = sessionsWithId(store, id);
+    const inProcess = namesakes.filter((session) => session.pid === pid);
+    const likely = inProcess.length > 0 ? inProcess : namesakes;
+    const kind = workerMode.active(env) ? 'worker' : 'pane';
+    return likely.findLast((session) => session.kind === kind) ?? likely.slice(-1);
+  });
+  const open = candidates.filter(({ ending }) => ending === null);
+  return (open.length > 0 ? open : candidates).sort((a, b) => b.key - a.key)[0];
+}

@@ -1,0 +1,76 @@
+import type { HookContext } from '../pipeline/feature.ts';
+import { quickDigest } from '../system/digest.ts';
+import { recordAddress, renameAddress } from './addresses.ts';
+import { type HarnessProcess, lineage } from './harness-process.ts';
+import { isName, isPaneAddress } from './names.ts';
+import { isHandover, isPresent, lastPaneAt, type Session } from './session.ts';
+
+export interface Arrival {
+  host: HarnessProcess;
+  /** The value of WORKER_MODE_AGENT, or empty. */
+  asked: string;
+  /** The same session id, in a process that has gone or in this one. */
+  former: Session | undefined;
+}
+
+/** Gives an arriving pane its address, and ends the session that it follows there. Call it in a transaction. */
+export function seatPane(context: HookContext, arrival: Arrival): Pick<Session, 'address' | 'guest'> {
+  const { store, event, now } = context;
+  const { host, asked, former } = arrival;
+  const isFree = (address: string): boolean => {
+    const holder = lastPaneAt(store, address);
+    if (!holder || holder.key === former?.key || !isPresent(holder, now)) return true;
+    // One script may play several panes, so the same process alone does not make it the same pane.
+    return holder.pid === host.pid && holder.asked === asked;
+  };
+
+  const before = former ?? predecessor(context, arrival);
+  const own = isName(event.sessionId) ? event.sessionId : quickDigest(event.sessionId);
+  const wishes = [isPaneAddress(asked) ? asked : undefined, before?.address, own];
+  const address = wishes.find((wish) => wish !== undefined && isFree(wish)) ?? `${own}@${host.pid}`;
+
+  store.run(
+    `UPDATE sessions SET ending = 'replaced'
+     WHERE kind = 'pane' AND ending IS NULL AND (address = ? OR key = ?)`,
+    address,
+    before?.key,
+  );
+  if (before && before.address !== address && before.address !== before.asked && wasById(context, before)) {
+    if (isFree(before.address)) renameAddress(store, before.address, address);
+  }
+  recordAddress(store, address, now);
+  const guest = isPaneAddress(asked) ? address !== asked : isNested(context, arrival);
+  return { address, guest: guest ? 1 : 0 };
+}
+
+/** The session that this process ran before a /clear or a /resume. */
+function predecessor({ store, event }: HookContext, { host, asked }: Arrival): Session | undefined {
+  const starting = event.name === 'SessionStart';
+  if (starting && !isHandover(event.source)) return undefined;
+  // When the SessionStart was missed, only a SessionEnd can have announced the handover.
+  return store.get<Session>(
+    `SELECT * FROM sessions AS earlier
+     WHERE kind = 'pane' AND pid = ? AND started = ? AND asked = ?
+       AND (ending IN ('clear', 'resume') OR ending IS NULL AND ?)
+       AND key = (SELECT max(key) FROM sessions WHERE address = earlier.address AND kind = 'pane')
+     ORDER BY ending IS NULL, seen DESC, key DESC LIMIT 1`,
+    [host.pid, host.started, asked, Number(starting)],
+  );
+}
+
+function wasById({ store }: HookContext, { address }: Session): boolean {
+  return !!store.get('SELECT 1 FROM sessions WHERE id = ?', address);
+}
+
+/** A pane without a name has no address to find taken, so its children are known by their ancestry. */
+function isNested({ store, env }: HookContext, { host, asked }: Arrival): boolean {
+  if (!env.WORKER_MODE_SWARM || !host.certain) return false;
+  const [, ...ancestors] = lineage(host.pid);
+  return ancestors.some(({ pid, started }) =>
+    store.get(
+      `SELECT 1 FROM sessions JOIN members USING (address)
+       WHERE kind = 'pane' AND ending IS NULL AND pid = ? AND started = ? AND asked = ? AND swarm = ?`,
+      [pid, started, asked, env.WORKER_MODE_SWARM],
+    ),
+  );
+}
