@@ -1,0 +1,112 @@
+import { LIMITS } from '../limits.ts';
+import type { Scope } from './scope.ts';
+import type { Command, Input, Loop, Output, Script, Word } from './script.ts';
+
+export class LimitError extends Error {
+  constructor(what: string) {
+    super(`The command ${what}.`);
+  }
+
+  static tooDeep(): LimitError {
+    return new LimitError(`nests deeper than the limit of ${LIMITS.shellNesting} levels`);
+  }
+}
+
+/** Loops, functions and variables can multiply a short text, so the work allowed is tied to its length. */
+const STEPS = { base: 400_000, perCharacter: 4 };
+const DISK_ENTRIES = 30_000;
+
+/** What is shared while one script is read. */
+export class Reading {
+  readonly commands: Command[] = [];
+  problem: Script['problem'];
+  /** The text of files that the script itself writes, in case it goes on to run them. */
+  readonly written = new Map<string, Word>();
+  /** How many more folder entries globs may look at. */
+  diskEntries = DISK_ENTRIES;
+  #steps: number;
+
+  constructor(readonly text: string) {
+    this.#steps = STEPS.base + text.length * STEPS.perCharacter;
+  }
+
+  spend(steps: number): void {
+    this.#steps -= steps;
+    if (this.#steps < 0) throw new LimitError('expands to too many commands or words to judge');
+  }
+
+  /** Keeps the first fault. The rest is still read, for guards that run when this one is only a warning. */
+  syntaxFault(message: string, source: string, offset: number): void {
+    if (this.problem) return;
+    const lines = source.slice(0, offset).split('\n');
+    const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+    const where = source === this.text ? place : `${place} of a nested script`;
+    this.problem = { kind: 'syntax', message: `The command does not parse as bash at ${where}: ${message}.` };
+  }
+}
+
+/** Both ends of a pipe are one object. */
+export interface Pipe {
+  kind: 'pipe';
+  from: Command[];
+  to: Command[];
+}
+
+export interface Streams {
+  stdin: Exclude<Input, { kind: 'pipe' }> | Pipe;
+  stdout: Sink;
+  stderr: Sink;
+}
+
+export type Sink = Extract<Output, { kind: 'shown' | 'file' }> | Pipe | { kind: 'captured'; from: Command[] };
+
+/** Where in the script the walk is. */
+export interface Frame extends Streams, Pick<Command, 'wrappers' | 'after' | 'conditional'> {
+  reading: Reading;
+  scope: Scope;
+  /** The text that the nodes' positions refer to. */
+  source: string;
+  depth: number;
+  loops: readonly Loop[];
+  /** The functions being walked, so that recursion ends. */
+  calling: readonly string[];
+  /** A text that `find -exec` or `xargs -I` replaces in a nested script, and the commands that give the value. */
+  placeholder?: { text: string; from: readonly Command[] };
+}
+
+export function deeper(frame: Frame, changes: Partial<Frame> = {}): Frame {
+  if (frame.depth >= LIMITS.shellNesting) throw LimitError.tooDeep();
+  return { ...frame, depth: frame.depth + 1, ...changes };
+}
+
+export function newPipe(): Pipe {
+  return { kind: 'pipe', from: [], to: [] };
+}
+
+/** Adds a command to the script, and to the pipes at its ends. */
+export function record(frame: Frame, fields: Pick<Command, 'program' | 'name' | 'args'> & Partial<Command>): Command {
+  const { reading, scope, stdin, stdout, stderr, wrappers, loops, after, conditional } = frame;
+  const { exported: env, cwd, cwdKnown, traced } = scope.state;
+  reading.spend(4);
+  const command: Command = {
+    env,
+    cwd,
+    cwdKnown,
+    stdin,
+    stdout,
+    stderr,
+    redirects: [],
+    wrappers,
+    loops,
+    after,
+    conditional,
+    traced,
+    ...fields,
+  };
+  reading.commands.push(command);
+  // A line of only assignments or redirects reads and prints nothing.
+  if (command.name.text === '') return command;
+  if (stdin.kind === 'pipe') stdin.to.push(command);
+  if ('from' in stdout) stdout.from.push(command);
+  return command;
+}

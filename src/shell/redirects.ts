@@ -1,0 +1,85 @@
+import type { Redirect, Redirection } from 'unbash';
+import { expandHeredoc, expandText, expandWord } from './expand.ts';
+import { type Frame, newPipe, type Sink, type Streams } from './reading.ts';
+import type { FileRedirect } from './script.ts';
+import { walkSubstitution } from './substitution.ts';
+
+type Descriptors = Record<number, Streams[keyof Streams] | undefined>;
+
+export interface Redirected {
+  /** The frame with the command's own streams. */
+  redirected: Frame;
+  files: FileRedirect[];
+  /** Every descriptor after the redirects, which `exec` keeps. */
+  descriptors: Descriptors;
+}
+
+export function applyRedirects(redirects: readonly Redirection[], frame: Frame): Redirected {
+  const files: FileRedirect[] = [];
+  if (redirects.length === 0) return { redirected: frame, files, descriptors: {} };
+  const descriptors: Descriptors = {
+    ...frame.scope.state.descriptors,
+    0: frame.stdin,
+    1: frame.stdout,
+    2: frame.stderr,
+  };
+  for (const redirect of redirects) {
+    const given = redirect.descriptor && ('value' in redirect.descriptor ? redirect.descriptor.value : NAMED);
+    if (redirect.type === 'Redirect') {
+      files.push(...redirectFile(redirect, given, descriptors, frame));
+    } else {
+      const text =
+        redirect.type === 'HereDoc'
+          ? expandHeredoc(redirect, frame)
+          : redirect.target && expandText(redirect.target, frame);
+      if (text) descriptors[given ?? 0] = { kind: 'text', text };
+    }
+  }
+  const { 0: input, 1: stdout, 2: stderr } = descriptors;
+  const readable = input?.kind === 'file' || input?.kind === 'text' || input?.kind === 'pipe';
+  const stdin = readable ? input : { kind: 'none' as const };
+  return { redirected: { ...frame, stdin, stdout: asSink(stdout), stderr: asSink(stderr) }, files, descriptors };
+}
+
+/** Stands for the descriptor that `{name}>file` picks. */
+const NAMED = 10;
+const DEVICES: Record<string, number> = { '/dev/stdin': 0, '/dev/stdout': 1, '/dev/stderr': 2 };
+
+function redirectFile(
+  { operator, target }: Redirect,
+  given: number | undefined,
+  descriptors: Descriptors,
+  frame: Frame,
+): FileRedirect[] {
+  if (!target) return [];
+  const reads = operator.startsWith('<');
+  const descriptor = given ?? (reads ? 0 : 1);
+  const part = target.parts?.length === 1 ? target.parts[0] : undefined;
+  if (part?.type === 'ProcessSubstitution') {
+    const pipe = newPipe();
+    walkSubstitution(part, frame, reads ? { stdout: pipe } : { stdin: pipe });
+    descriptors[descriptor] = pipe;
+    return [];
+  }
+
+  const words = expandWord(target, frame);
+  const file = words.at(-1);
+  if (!file) return [];
+  const numbered = (operator.endsWith('&') ? /^(\d+)-?$/ : /^\/(?:dev|proc\/self)\/fd\/(\d+)$/).exec(file.text)?.[1];
+  const copied = numbered ? Number(numbered) : DEVICES[file.text];
+  if (typeof copied === 'number' || file.text === '/dev/tty' || (operator.endsWith('&') && file.text === '-')) {
+    descriptors[descriptor] = typeof copied === 'number' ? descriptors[copied] : undefined;
+    return [];
+  }
+
+  const append = operator.endsWith('>>');
+  descriptors[descriptor] = reads ? { kind: 'file', file } : { kind: 'file', file, append };
+  if (operator.startsWith('&') || (operator === '>&' && given === undefined)) descriptors[2] = descriptors[1];
+  return words.map((word) => ({ file: word, access: reads ? 'read' : append ? 'append' : 'overwrite' }));
+}
+
+/** Output to a descriptor that we know nothing of counts as shown. */
+function asSink(stream: Descriptors[number]): Sink {
+  const writable = stream && ('append' in stream || stream.kind === 'pipe' || stream.kind === 'captured');
+  return writable ? stream : { kind: 'shown' };
+}

@@ -1,0 +1,65 @@
+import type { Assignment, Command as CommandNode } from 'unbash';
+import { expandValues, expandWord } from './expand.ts';
+import { invoke } from './invoke.ts';
+import { type Frame, record } from './reading.ts';
+import { applyRedirects } from './redirects.ts';
+import type { ShellState, Variable } from './scope.ts';
+import type { Word } from './script.ts';
+import { joinWords, literal } from './word.ts';
+
+/** Expands one command's words, assignments and redirects, and hands it on to be run. */
+export function walkSimpleCommand(node: CommandNode, frame: Frame): void {
+  const { scope, reading } = frame;
+  const words = node.name ? expandWord(node.name, frame) : [];
+  for (const argument of node.args) {
+    const expanded = argument.type === 'Word' ? expandWord(argument, frame) : [declare(argument, words, frame)];
+    reading.spend(expanded.length);
+    for (const word of expanded) words.push(word);
+  }
+  const { redirected, files: redirects, descriptors } = applyRedirects(node.redirects, frame);
+
+  const assignments = node.prefix.filter((item) => item.type === 'Assignment');
+  if (assignments.length > 0) reading.spend(scope.state.exported.size);
+  const given = new Map<string, Word>();
+  for (const assignment of assignments) {
+    const variable = valueFor(assignment, frame);
+    given.set(assignment.name, joinWords(variable.values, ' '));
+    if (words.length === 0) scope.assign(assignment.name, variable);
+  }
+  const env = given.size > 0 ? new Map([...scope.state.exported, ...given]) : scope.state.exported;
+
+  if (words.length === 1 && words[0]?.text === 'exec') {
+    scope.state.descriptors = descriptors as ShellState['descriptors'];
+  }
+  if (words.length > 0) {
+    invoke({ words, env, redirects }, redirected);
+  } else if (frame.stdout.kind === 'captured' && given.size === 0 && redirected.stdin.kind === 'file') {
+    // `$(<file)` is the shell's own cat.
+    record(redirected, { program: 'cat', name: literal('cat'), args: [], redirects });
+  } else {
+    record(redirected, { program: '', name: literal(''), args: [], env, redirects });
+  }
+}
+
+/** An argument of `export`, `declare`, `local` or `readonly`. */
+function declare(assignment: Assignment, [builtin, ...before]: readonly Word[], frame: Frame): Word {
+  const variable = valueFor(assignment, frame);
+  const exported = builtin?.text === 'export' || before.some((word) => /^-\w*x/.test(word.text));
+  frame.reading.spend(before.length + frame.scope.state.exported.size);
+  frame.scope.assign(assignment.name, variable, exported);
+  return joinWords([literal(`${assignment.name}=`), joinWords(variable.values, ' ')]);
+}
+
+function valueFor({ name, value, append, index }: Assignment, frame: Frame): Variable {
+  if (index) expandValues(index, frame);
+  const before = append || index ? (frame.scope.variable(name)?.values ?? []) : [];
+  frame.reading.spend(before.length);
+  if (value.type === 'ArrayValue') {
+    return { values: [...before, ...value.elements.flatMap((word) => expandWord(word, frame))], array: true };
+  }
+  const values = expandValues(value, frame);
+  if (index) return { values: [...before, ...values], array: true };
+  const start = before.at(-1);
+  if (start) frame.reading.spend(values.length * (start.text.length / 16 + start.from.length));
+  return { values: start ? values.map((word) => joinWords([start, word])) : values };
+}

@@ -1,0 +1,31 @@
+import type { Word } from './script.ts';
+
+const NOTHING: readonly never[] = [];
+
+export function literal(text: string): Word {
+  return { text, known: true, variables: NOTHING, from: NOTHING };
+}
+
+export function unknown(text: string, origins: Partial<Word> = {}): Word {
+  return { ...literal(text), ...origins, text, known: false };
+}
+
+/** One word out of several, with the origins of them all. */
+export function joinWords(words: readonly Word[], separator = ''): Word {
+  if (words.length === 1) return words[0] as Word;
+  return {
+    text: words.map((word) => word.text).join(separator),
+    known: words.every((word) => word.known),
+    variables: [...new Set(words.flatMap((word) => word.variables))],
+    from: [...new Set(words.flatMap((word) => word.from))],
+  };
+}
+
+/** The word's fields when it is split at white space. An unknown word stays whole. */
+export function splitWord(word: Word, separators: RegExp | string = /\s+/): Word[] {
+  if (!word.known) return [word];
+  return word.text
+    .split(separators)
+    .filter(Boolean)
+    .map((text) => ({ ...word, text }));
+}
