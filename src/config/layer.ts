@@ -5,7 +5,7 @@ export type Layer = JsonObject;
 export type KeyPath = readonly PropertyKey[];
 
 /** Rules and reminders from every layer apply. Any other list replaces the one below it. */
-const ACCUMULATING = ['conditions', 'enforcements'];
+export const ACCUMULATING = ['conditions', 'enforcements'];
 
 export function mergeLayers(below: Layer, above: Layer): Layer {
   const merged = mergeKeys(below, above);

@@ -1,0 +1,126 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { type Command, Option } from 'commander';
+import type { Change } from '../config/edit.ts';
+import { ACCUMULATING, valueAt } from '../config/layer.ts';
+import { describeUntrusted, type LoadedConfig, loadConfig, projectConfigFile, userConfigFile } from '../config/load.ts';
+import { isTrusted, recordTrust, revokeTrust, trustHash } from '../config/trust.ts';
+import { redact } from '../secrets/redact.ts';
+import { readText, statOf } from '../system/files.ts';
+import { cliCommand } from '../system/installation.ts';
+import { type AddCommands, addCommand, type Cli } from './cli.ts';
+import { print, printJson, warn } from './terminal.ts';
+
+interface Target {
+  user?: boolean;
+  project?: boolean;
+}
+
+export const addConfigCommands: AddCommands = (program, cli) => {
+  const config = addCommand(
+    program,
+    'config',
+    'Show or change the configuration.',
+    'config set guards.branch.mode warn',
+  );
+
+  addCommand(config, 'show', 'Print the configuration in effect here.', 'config show --json')
+    .option('--json', 'print JSON')
+    .action(({ json }: { json?: boolean }) => show(cli, json));
+
+  withTarget(
+    addCommand(config, 'set <key> <value>', 'Set a key, keeping comments.', 'config set guards.branch.mode off'),
+  ).action((key: string, value: string, target: Target) => change(cli, key, target, () => ({ kind: 'set', value })));
+
+  withTarget(
+    addCommand(
+      config,
+      'add <key> <value>',
+      'Add an entry to a list.',
+      "config add guards.branch.protected 'release/*'",
+    ),
+  ).action((key: string, value: string, target: Target) =>
+    change(cli, key, target, ({ config }) => {
+      const inherited = ACCUMULATING.includes(key) ? [] : valueAt(config, key.split('.'));
+      return { kind: 'add', value, inherited: Array.isArray(inherited) ? inherited : [] };
+    }),
+  );
+
+  withTarget(
+    addCommand(config, 'unset <key>', 'Remove a key from the file.', 'config unset guards.branch.mode'),
+  ).action((key: string, target: Target) => change(cli, key, target, () => ({ kind: 'unset' })));
+
+  addCommand(program, 'trust', "Let all of this project's .worker-mode.yaml apply, as it is now.", 'trust')
+    .option('--revoke', 'take the trust back')
+    .action(({ revoke }: { revoke?: boolean }) => trust(cli, revoke));
+};
+
+function withTarget(command: Command): Command {
+  return command
+    .addOption(new Option('--user', "edit the user's file").conflicts('project'))
+    .option('--project', "edit the project's file (the default when it exists and all of it applies)");
+}
+
+async function show({ project, env }: Cli, json: boolean | undefined): Promise<void> {
+  const loaded = await loadConfig(project, env);
+  report(loaded, cliCommand(env));
+  const { config } = loaded;
+  const masked = config.fleet.url ? { ...config, fleet: { ...config.fleet, url: '(set, not shown)' } } : config;
+  const shown: unknown = JSON.parse(JSON.stringify(masked), (_, value) =>
+    typeof value === 'string' ? redact(value) : value,
+  );
+  if (json) printJson(shown);
+  else print((await import('yaml')).stringify(shown).trimEnd());
+}
+
+async function change(
+  cli: Cli,
+  key: string,
+  target: Target,
+  describe: (loaded: LoadedConfig) => Change,
+): Promise<void> {
+  const { project, env } = cli;
+  const loaded = await loadConfig(project, env);
+  const projectFile = projectConfigFile(project);
+  // The fleet's URL may hold a password, and a project's file gets committed.
+  const byDefault = statOf(projectFile) && !loaded.untrusted && !key.startsWith('fleet.');
+  const inProject = target.project || (!target.user && byDefault);
+  const file = inProject ? projectFile : userConfigFile(env);
+
+  const { editConfig } = await import('../config/edit.ts');
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  const text = editConfig(readText(file) ?? '', file, key, describe(loaded));
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  if (inProject && !loaded.untrusted) recordTrust(trustHash(project.id, text), file, env);
+  await writeFileAtomic(file, text, inProject || statOf(file) ? {} : { mode: 0o600 });
+  print(`Changed ${key} in ${file}`);
+
+  const now = await loadConfig(project, env);
+  report(now, cliCommand(env));
+  const { parseLayer } = await import('../config/parse.ts');
+  const overriding = !inProject && !now.untrusted && parseLayer(readText(projectFile) ?? '', projectFile).layer;
+  if (!ACCUMULATING.includes(key) && valueAt(overriding, key.split('.')) !== undefined) {
+    warn(`${projectFile} also sets ${key}, and wins in this project.`);
+  }
+}
+
+async function trust({ project, env }: Cli, revoke: boolean | undefined): Promise<void> {
+  const file = projectConfigFile(project);
+  const text = readText(file);
+  if (text === undefined) throw new Error(`there is no ${file}`);
+  const hash = trustHash(project.id, text);
+  if (revoke) {
+    print(isTrusted(hash, env) ? `No longer trusted: ${file}` : `${file} was not trusted.`);
+    revokeTrust(hash, env);
+    return;
+  }
+  const { untrusted, problems } = await loadConfig(project, env);
+  for (const problem of problems) warn(`Skipped: ${problem}`);
+  recordTrust(hash, file, env);
+  print(`Trusted ${file}${untrusted ? `. These keys now apply: ${untrusted.keys.join(', ')}` : ''}`);
+}
+
+function report({ problems, untrusted }: LoadedConfig, cli: string): void {
+  for (const problem of problems) warn(`Skipped: ${problem}`);
+  if (untrusted) warn(describeUntrusted(untrusted, cli));
+}
