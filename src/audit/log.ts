@@ -2,11 +2,13 @@ import type { Tally } from '../pipeline/tally.ts';
 import { safeText } from '../pipeline/wording.ts';
 import type { Store } from '../store/store.ts';
 
+/** `allowed` is a call that passed under a grant. */
+export const LOG_KINDS = ['block', 'warn', 'allowed', 'grant', 'revoke'] as const;
+
 export interface LogEntry {
   id: number;
   at: number;
-  /** `allowed` is a call that passed under a grant. */
-  kind: 'block' | 'warn' | 'allowed' | 'grant' | 'revoke';
+  kind: (typeof LOG_KINDS)[number];
   rule: string;
   project: string;
   session: string | null;

@@ -1,15 +1,29 @@
 import { Command, CommanderError } from 'commander';
 import { codeOf, messageOf, UsageError } from '../errors.ts';
 import { VERSION } from '../system/installation.ts';
+import { addAllowCommand } from './allow.ts';
 import { createCli } from './cli.ts';
+import { addConfigCommands } from './config.ts';
 import { addContextCommands } from './context/commands.ts';
 import { addCoordinationCommands } from './coordination/commands.ts';
+import { addExplainCommand } from './explain.ts';
 import { addHeadlessCommands } from './headless/commands.ts';
 import { addHookCommands } from './hook.ts';
 import { addInstallCommands } from './install/commands.ts';
+import { addLogCommand } from './log.ts';
 import { warn } from './terminal.ts';
 
-const AREAS = [addInstallCommands, addHookCommands, addCoordinationCommands, addContextCommands, addHeadlessCommands];
+const AREAS = [
+  addInstallCommands,
+  addHookCommands,
+  addConfigCommands,
+  addExplainCommand,
+  addLogCommand,
+  addAllowCommand,
+  addCoordinationCommands,
+  addContextCommands,
+  addHeadlessCommands,
+];
 
 async function main(): Promise<void> {
   const cli = createCli(process.env, process.cwd());
