@@ -1,0 +1,26 @@
+import type { Check } from '../../install/doctor/check.ts';
+import { examineInstallation } from '../../install/doctor/doctor.ts';
+import type { HarnessName } from '../../pipeline/event.ts';
+import type { Cli } from '../cli.ts';
+import { print, printJson, printStyled } from '../terminal.ts';
+
+const COLOURS = { ok: 'green', warning: 'yellow', error: 'red' } as const;
+const MARGIN = ' '.repeat(9);
+
+export async function doctor(cli: Cli, { harness, json }: { harness?: HarnessName; json?: boolean }): Promise<void> {
+  const checks: Check[] = [];
+  for await (const check of examineInstallation(cli, harness)) {
+    checks.push(check);
+    if (!json) printCheck(check);
+  }
+  const count = (status: Check['status']): number => checks.filter((check) => check.status === status).length;
+  const counted = (status: Check['status']): string => `${count(status)} ${status}${count(status) === 1 ? '' : 's'}`;
+  if (json) printJson(checks);
+  else print(`\n${counted('error')}, ${counted('warning')}.`);
+  if (count('error') > 0) process.exitCode = 1;
+}
+
+function printCheck({ check, status, message, fix }: Check): void {
+  printStyled(COLOURS[status], `${status.padEnd(MARGIN.length)}${check}: ${message}`);
+  if (fix) print(`${MARGIN}Fix: ${fix.replaceAll('\n', `\n${MARGIN}  `)}`);
+}

@@ -1,0 +1,42 @@
+import { changeWithTrust } from '../../install/codex-trust.ts';
+import { chooseTarget } from '../../install/init.ts';
+import { optionsFor, type Scope, targetsOf } from '../../install/targets.ts';
+import { hasOurHooks, planUninstall } from '../../install/uninstall.ts';
+import { HARNESS_NAMES, type HarnessName } from '../../pipeline/event.ts';
+import { stateHome } from '../../system/environment.ts';
+import { cliCommand } from '../../system/installation.ts';
+import type { Cli } from '../cli.ts';
+import { print } from '../terminal.ts';
+import { makeChanges, previewChanges } from './apply.ts';
+
+interface Options {
+  scope?: Scope;
+  harness?: HarnessName;
+  dryRun?: boolean;
+}
+
+export async function uninstall(cli: Cli, { scope, harness, dryRun }: Options): Promise<void> {
+  const everywhere = HARNESS_NAMES.flatMap((name) => targetsOf(name, cli));
+  const scopes: Scope[] = scope ? [scope] : ['project', 'local'];
+  const chosen =
+    scope && harness
+      ? [chooseTarget(harness, scope, cli)]
+      : everywhere.filter((target) => scopes.includes(target.scope) && (harness ?? target.harness) === target.harness);
+  const plans = chosen
+    .map((target) => ({ target, changes: planUninstall(target) }))
+    .filter(({ changes }) => changes.length > 0);
+
+  for (const { target, changes } of plans) {
+    const write = (): void => makeChanges(changes, cli.cwd);
+    if (dryRun) previewChanges(changes, cli.cwd);
+    else if (target.harness === 'codex') await changeWithTrust(target, cli, write);
+    else write();
+  }
+  if (plans.length === 0) print(`No worker-mode hooks are registered in the ${scopes.join(' or ')} settings.`);
+  else if (!dryRun) print(`Restart the sessions that are open. Your config and store stay in ${stateHome(cli.env)}.`);
+
+  const others = everywhere.filter((target) => !chosen.some(({ file }) => file === target.file) && hasOurHooks(target));
+  for (const target of others) {
+    print(`Still registered in ${target.file}. To remove: ${cliCommand(cli.env)} uninstall${optionsFor(target)}`);
+  }
+}

@@ -1,0 +1,88 @@
+import { join } from 'node:path';
+import { valueAt } from '../../config/layer.ts';
+import { messageOf } from '../../errors.ts';
+import { withAppServer } from '../../harness/codex/app-server.ts';
+import { tomlValue } from '../../harness/codex/toml.ts';
+import { askForHooks, type HookListing } from '../../harness/codex/trust.ts';
+import { expandHome, stateHome } from '../../system/environment.ts';
+import { isWithin, realPath } from '../../system/files.ts';
+import type { JsonObject } from '../../text/json.ts';
+import { isFrom } from '../codex-trust.ts';
+import { harnessHome, isOurCommand, mainCheckout, type Surroundings } from '../targets.ts';
+import { type Check, error, ok, warning } from './check.ts';
+import { initCommand } from './registration.ts';
+import type { Source } from './sources.ts';
+
+interface CodexView extends HookListing {
+  config: JsonObject;
+  layers: { name: { type: string }; disabledReason?: string | null }[];
+}
+
+/** Asks Codex what a session in this folder would load. It skips a hook that is untrusted or off without a word. */
+export async function checkCodex(program: string, sources: Source[], surroundings: Surroundings): Promise<Check[]> {
+  const { cwd, env } = surroundings;
+  let view: CodexView;
+  try {
+    view = await withAppServer({ program, cwd, env }, async (ask) => ({
+      ...(await ask<Omit<CodexView, keyof HookListing>>('config/read', { cwd, includeLayers: true })),
+      ...(await askForHooks(ask, cwd)),
+    }));
+  } catch (cause) {
+    const fix = `Correct ${userConfig(surroundings)} if the message names it; otherwise update Codex.`;
+    return [error('codex.trust', `Whether Codex runs the hooks is unknown: ${messageOf(cause)}`, fix)];
+  }
+  return [...sources.map((source) => checkTrust(source, view, surroundings)), checkSandbox(view, surroundings)];
+}
+
+function userConfig({ env }: Surroundings): string {
+  return join(harnessHome('codex', env), 'config.toml');
+}
+
+function checkTrust(source: Source, view: CodexView, surroundings: Surroundings): Check {
+  const hooks = view.hooks.filter((hook) => isFrom(hook, source) && isOurCommand(hook.command));
+  if (hooks.length === 0) return whyNotLoaded(source, view, surroundings);
+  const skipped = hooks.filter(({ enabled, trustStatus }) => !enabled || !/^(?:trusted|managed)$/.test(trustStatus));
+  if (skipped.length === 0) return ok('codex.trust', `Codex trusts our hooks in ${source.file}.`);
+  const list = skipped.map((hook) => `${hook.eventName} (${hook.enabled ? hook.trustStatus : 'disabled'})`).join(', ');
+  const fix = `Run: ${initCommand(source, surroundings)}`;
+  return error('codex.trust', `Codex skips these hooks in ${source.file}: ${list}.`, fix);
+}
+
+function whyNotLoaded(source: Source, { config, layers, problems }: CodexView, surroundings: Surroundings): Check {
+  if (valueAt(config, ['features', 'hooks']) === false) {
+    const fix = `Remove "hooks = false" under [features] in ${userConfig(surroundings)} or the project's .codex/config.toml.`;
+    return error('codex.disabled', 'Hooks are turned off in the config of Codex.', fix);
+  }
+  const problem = problems.find((text) => text.includes(source.file));
+  if (problem) return error('codex.settings', `Codex drops the whole file: ${problem}`, 'Correct the file.');
+
+  const projectLayers = layers.filter(({ name }) => name.type === 'project');
+  if (source.scope === 'project' && projectLayers.length === 0) {
+    const message = `Codex loads ${source.file} only in a worktree that has a .codex folder itself.`;
+    return error('codex.worktree', message, 'Commit .codex in the main checkout, and merge that into this worktree.');
+  }
+  if (source.scope === 'project' && projectLayers.some(({ disabledReason }) => disabledReason)) {
+    const entry = `[projects.${tomlValue(mainCheckout(surroundings.project))}]\ntrust_level = "trusted"`;
+    const fix = `Start codex here and trust the project, or add this to ${userConfig(surroundings)}:\n${entry}`;
+    return error('codex.project', `Codex does not trust this project, so it skips ${source.file}.`, fix);
+  }
+  const fix = 'Ask your administrator whether allow_managed_hooks_only is set.';
+  return error('codex.disabled', `Codex does not load ${source.file}.`, fix);
+}
+
+// Hooks run outside the sandbox. The agent's own `msg reply` and `task note` run inside it.
+function checkSandbox({ config }: CodexView, surroundings: Surroundings): Check {
+  const { env, project } = surroundings;
+  const home = stateHome(env);
+  const listed = valueAt(config, ['sandbox_workspace_write', 'writable_roots']);
+  const roots: string[] = Array.isArray(listed) ? listed : [];
+  const mode = config.sandbox_mode;
+  const writable = [project.root, ...roots].some((root) => isWithin(realPath(home), realPath(expandHome(root, env))));
+  if (mode === 'danger-full-access' || (mode !== 'read-only' && writable)) {
+    return ok('codex.sandbox', "A pane's shell can reach the store.");
+  }
+  const message = `A pane's sandboxed shell cannot open the store in ${home}: it gets its mail, but cannot answer.`;
+  const table = `[sandbox_workspace_write]\nwritable_roots = ${tomlValue([...new Set([...roots, home])])}`;
+  const fix = `Set this in ${userConfig(surroundings)}:\nsandbox_mode = "workspace-write"\n${table}`;
+  return warning('codex.sandbox', message, fix);
+}

@@ -1,0 +1,60 @@
+import { readdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { credentialKind, type FileContext, peek } from '../../guards/credential/files.ts';
+import { expandHome } from '../../system/environment.ts';
+import { realPath, statOf } from '../../system/files.ts';
+import { harnessHome, managedFolder } from '../targets.ts';
+import { type Check, error } from './check.ts';
+
+const MEMORY_FILES = ['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md'];
+
+/** Claude Code sends the model every file that its memory files import with `@path`, and no hook sees that. */
+export async function checkMemoryImports(cwd: string, context: FileContext): Promise<Check[]> {
+  const checks: Check[] = [];
+  // The set grows while it is walked, and ends circular imports.
+  const files = new Set(memoryFiles(cwd, context));
+  for (const file of files) {
+    for (const written of importsIn(peek(file) ?? '')) {
+      const imported = resolve(dirname(file), expandHome(written, context.env));
+      if (await credentialKind(imported, context)) {
+        const message = `${file} imports the credential file ${imported}, which reaches the model past every hook.`;
+        checks.push(error('claude.imports', message, `Remove @${written} there, or put it in backticks.`));
+      } else if (statOf(imported)?.isFile()) {
+        files.add(realPath(imported));
+      }
+    }
+  }
+  return checks;
+}
+
+function memoryFiles(cwd: string, { env }: FileContext): string[] {
+  const folders = [realPath(cwd)];
+  for (const folder of folders) if (dirname(folder) !== folder) folders.push(dirname(folder));
+  const home = harnessHome('claude', env);
+  return [
+    ...folders.flatMap((folder) => MEMORY_FILES.map((name) => join(folder, name))),
+    ...[home, managedFolder(env)].map((folder) => join(folder, 'CLAUDE.md')),
+    ...[home, ...folders.map((folder) => join(folder, '.claude'))].flatMap((folder) => rulesIn(join(folder, 'rules'))),
+  ];
+}
+
+function rulesIn(folder: string): string[] {
+  const names = statOf(folder)?.isDirectory() ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  return names.filter((name) => name.endsWith('.md')).map((name) => join(folder, name));
+}
+
+/** Code blocks and code spans import nothing. */
+function importsIn(markdown: string): Set<string> {
+  const imports = new Set<string>();
+  let inCode = false;
+  for (const line of markdown.split('\n')) {
+    if (/^\s*(?:```|~~~)/.test(line)) inCode = !inCode;
+    if (inCode) continue;
+    for (const [, path = ''] of line
+      .replace(/`[^`]*`/g, '')
+      .matchAll(/(?:^|\s)[*_]{0,3}@((?:\\ |[^\s\\#*]){1,1000})/g)) {
+      imports.add(path.replaceAll('\\ ', ' '));
+    }
+  }
+  return imports;
+}

@@ -1,0 +1,107 @@
+// Written by `worker-mode init`, which replaces any change. In a project, commit it with the settings beside it.
+// It finds a copy of the worker-mode package and runs one hook of it in this process.
+// Usage: node worker-mode-hook.cjs EVENT [--harness codex], or --which to print the copy that it would run.
+import fs = require('node:fs');
+import path = require('node:path');
+
+import type { InstallRecord } from './record.ts';
+
+const event = process.argv[2] ?? '';
+const project = path.dirname(__dirname);
+const record = readRecord();
+const copy = findCopy();
+
+if (event === '--which') console.log(JSON.stringify(copy ?? null));
+else if (!copy) adviseInstall();
+else if (copy.node) runWith(copy.node, entrypoint(copy.folder));
+else require(entrypoint(copy.folder));
+
+// What `init` recorded: beside a launcher that serves all users, or in this user's home.
+function readRecord(): InstallRecord | undefined {
+  const home = process.env.HOME || require('node:os').homedir();
+  const chosen = process.env.WORKER_MODE_HOME?.replace(/^~(?=\/|$)/, () => home);
+  for (const folder of [__dirname, chosen, path.join(home, '.worker-mode')]) {
+    const file = folder && path.resolve(folder, 'worker-mode-runtime/record.json');
+    try {
+      if (file && fs.existsSync(file)) return JSON.parse(fs.readFileSync(file, 'utf8'));
+    } catch {
+      // A damaged record must not stand in the way of the install that repairs it.
+    }
+  }
+  return undefined;
+}
+
+function* places(): Generator<string | undefined> {
+  yield path.join(project, 'node_modules/worker-mode');
+  yield record?.installed;
+  yield record?.spare;
+  yield path.join(process.execPath, '../../lib/node_modules/worker-mode');
+  // A new worktree has no node_modules yet, but its main checkout may.
+  const gitDir = /^gitdir: (.+)/.exec(readIfFile(path.join(project, '.git')))?.[1];
+  yield gitDir && path.resolve(project, gitDir, '../../../node_modules/worker-mode');
+}
+
+function findCopy(): { folder: string; node?: string } | undefined {
+  for (const folder of places()) {
+    if (!folder || !isComplete(folder)) continue;
+    return record && needsRecordedNode(folder, record) ? { folder: record.spare, node: record.node } : { folder };
+  }
+  return undefined;
+}
+
+// After a switch of Node, the native module that `init` saw no longer loads. The spare copy still runs on the old one.
+function needsRecordedNode(folder: string, { majors, stamp, spare, node }: InstallRecord): boolean {
+  const major = Number.parseInt(process.versions.node, 10);
+  if (major >= majors.from && major <= (majors.to ?? major)) return false;
+  const unchanged = folder === spare || fs.statSync(path.join(folder, 'dist/pipeline.cjs')).ctimeMs === stamp;
+  return (unchanged || major < 20) && fs.existsSync(node) && isComplete(spare);
+}
+
+function isComplete(folder: string): boolean {
+  const hasEntrypoint = event === '--which' || fs.existsSync(entrypoint(folder));
+  return hasEntrypoint && fs.existsSync(path.join(folder, 'dist/pipeline.cjs'));
+}
+
+function entrypoint(folder: string): string {
+  return path.join(folder, 'dist/hooks', `${event}.cjs`);
+}
+
+function runWith(node: string, file: string): void {
+  const { status } = require('node:child_process').spawnSync(node, [file, ...process.argv.slice(3)], {
+    stdio: 'inherit',
+  });
+  process.exitCode = status ?? 1;
+}
+
+// Without the package no call can be judged, so only the calls that install it may run.
+function adviseInstall(): void {
+  const how = readIfFile(path.join(project, 'package.json')).includes('"worker-mode"')
+    ? 'Run `npm install` (or pnpm, yarn or bun) in the project, with nothing chained to it.'
+    : 'Run `npm install -g PATH/worker-mode-VERSION.tgz` and then `worker-mode init`, each as a command of its own.';
+  const advice = `worker-mode's hooks are registered, but the package is not installed, so tool calls are refused. ${how}`;
+  if (event === 'SessionStart') {
+    const hookSpecificOutput = { hookEventName: event, additionalContext: advice };
+    console.log(JSON.stringify({ systemMessage: advice, hookSpecificOutput }));
+  } else if (event === 'PreToolUse' && !isInstallCall()) {
+    console.error(advice);
+    process.exitCode = 2;
+  }
+}
+
+function isInstallCall(): boolean {
+  const flags = '(?: +(?:-[gD]|--(?:global|save-dev|include=dev|frozen-lockfile|immutable|no-audit|no-fund)))*';
+  const ours = String.raw`(?: +(?:worker-mode(?:@[\w.^~-]+)?|(?:[\p{L}\d_.~/-]*/)?worker-mode-[\w.-]+\.tgz))?`;
+  const install = `(?:(?:npm|pnpm|yarn|bun) +(?:install|i|ci|add)|yarn)${flags}${ours}${flags}`;
+  const setUp = '(?:npx +)?worker-mode +(?:init|doctor)(?: +--(?:scope|harness)[ =][a-z]+)*';
+  try {
+    const { tool_name: tool, tool_input: input } = JSON.parse(fs.readFileSync(0, 'utf8'));
+    const command = input.command.trim();
+    return tool === 'Bash' && command.length < 500 && new RegExp(`^(?:${install}|${setUp})$`, 'u').test(command);
+  } catch {
+    return false;
+  }
+}
+
+function readIfFile(file: string): string {
+  return fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file, 'utf8') : '';
+}

@@ -1,0 +1,52 @@
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { readText, realPath, statOf } from '../system/files.ts';
+
+/** What the bundles in dist/ load from outside themselves. */
+const UNBUNDLED = ['better-sqlite3', 'ioredis'];
+const BUILD_TOOLS = ['prebuild-install', 'node-addon-api'];
+const RUNTIME_FILE = /\.(?:[cm]?js|json|node)$/;
+const SKIPPED_FOLDERS = ['node_modules', 'obj.target'];
+
+/** Makes `destination` a copy of the package that runs on its own. Files that are already right are left alone. */
+export function copyPackage(source: string, destination: string): void {
+  copyFile(join(source, 'package.json'), join(destination, 'package.json'));
+  copyDependencies(UNBUNDLED, source, destination, []);
+  copyFolder(join(source, 'dist'), join(destination, 'dist'));
+}
+
+/** The real folder of the package that `require(name)` would load in `from`. */
+export function findDependency(name: string, from: string): string | undefined {
+  const folders = createRequire(join(from, 'package.json')).resolve.paths(`${name}/package.json`) ?? [];
+  const found = folders.map((folder) => join(folder, name)).find((folder) => statOf(join(folder, 'package.json')));
+  return found && realPath(found);
+}
+
+// Each is nested under its dependent, which is right for any layout that the source has.
+function copyDependencies(names: string[], source: string, destination: string, dependents: string[]): void {
+  for (const name of names.filter((name) => !BUILD_TOOLS.includes(name))) {
+    const folder = findDependency(name, source);
+    if (!folder || dependents.includes(folder)) continue;
+    const copy = join(destination, 'node_modules', name);
+    copyFolder(folder, copy);
+    const { dependencies = {} } = JSON.parse(readText(join(folder, 'package.json')) ?? '');
+    copyDependencies(Object.keys(dependencies), folder, copy, [...dependents, folder]);
+  }
+}
+
+function copyFolder(source: string, destination: string): void {
+  for (const entry of readdirSync(source, { withFileTypes: true })) {
+    const [from, to] = [join(source, entry.name), join(destination, entry.name)];
+    if (entry.isDirectory() && !SKIPPED_FOLDERS.includes(entry.name)) copyFolder(from, to);
+    else if (!entry.isDirectory() && RUNTIME_FILE.test(entry.name)) copyFile(from, to);
+  }
+}
+
+// Through a rename, since a running hook may have the old file open or mapped.
+function copyFile(source: string, destination: string): void {
+  if (statOf(destination) && readFileSync(destination).equals(readFileSync(source))) return;
+  mkdirSync(dirname(destination), { recursive: true });
+  copyFileSync(source, `${destination}.${process.pid}`);
+  renameSync(`${destination}.${process.pid}`, destination);
+}

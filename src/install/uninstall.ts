@@ -1,0 +1,34 @@
+import { lstatSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { readText, statOf } from '../system/files.ts';
+import type { Change } from './changes.ts';
+import { readForChange } from './init.ts';
+import { ourHandlers, withoutOurHooks } from './merge.ts';
+import { RUNTIME_FOLDER } from './record.ts';
+import { readSettings } from './settings-file.ts';
+import { LAUNCHER, type Target } from './targets.ts';
+
+/** The settings come first, so that they never name a missing file. */
+export function planUninstall(target: Target): Change[] {
+  // The launcher of the local scope serves other projects too.
+  const launchers = target.scope === 'local' ? [] : [target.launcher];
+  const runtimes = target.scope === 'managed' ? [join(dirname(target.launcher), RUNTIME_FOLDER)] : [];
+  const removals = [...launchers, ...runtimes].filter((path) => statOf(path)).map((path): Change => ({ path }));
+  if (!readText(target.file)?.includes('worker-mode')) return removals;
+
+  const { bom, text } = readForChange(target);
+  const rest = withoutOurHooks(text);
+  const emptied = rest.trim() === '{}' && !lstatSync(target.file).isSymbolicLink();
+  const settings = rest === text ? [] : [{ path: target.file, text: emptied ? undefined : bom + rest }];
+  // A hook of the user's own may call the launcher.
+  return rest.includes(LAUNCHER) ? settings : [...settings, ...removals];
+}
+
+export function hasOurHooks({ file }: Target): boolean {
+  try {
+    return ourHandlers(readSettings(file).data).length > 0;
+  } catch {
+    // The harness drops such a file too.
+    return false;
+  }
+}
