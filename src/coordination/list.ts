@@ -1,7 +1,23 @@
 import type { CoordinationFeature } from '../pipeline/feature.ts';
 import { broadcasts } from './broadcasts/feature.ts';
 import { inbox } from './inbox/feature.ts';
+import { ledgerDecision } from './ledger/decision.ts';
+import { ledger } from './ledger/feature.ts';
 import { subagentRule } from './subagent-rule.ts';
+import { binding } from './swarm/binding.ts';
+import { claimWatch } from './swarm/claim-watch.ts';
+import { refocus } from './swarm/refocus.ts';
+import { waitNudge } from './swarm/wait-nudge.ts';
 
-/** Panes only. Being in this list is what turns a feature off in a worker. */
-export const COORDINATION_FEATURES: readonly CoordinationFeature[] = [subagentRule, inbox, broadcasts];
+/** Panes only. Being in this list is what turns a feature off in a worker. Each sees what those before it changed. */
+export const COORDINATION_FEATURES: readonly CoordinationFeature[] = [
+  subagentRule,
+  binding,
+  claimWatch,
+  inbox,
+  broadcasts,
+  ledger,
+  ledgerDecision,
+  refocus,
+  waitNudge,
+];

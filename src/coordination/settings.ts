@@ -1,7 +1,14 @@
 import { count, optional, section, setting, text, texts } from '../config/fields.ts';
 
 export const coordinationSettings = {
-  broadcasts: section({ channels: setting(texts, [], 'The channels that a pane listens to.') }, 'Broadcasts.'),
+  broadcasts: section(
+    { channels: setting(texts, [], 'The channels that a pane listens to; * is all of them.') },
+    'Broadcasts.',
+  ),
   refocus: section({ every: setting(count, 40, 'Tool calls between refocus blocks.') }, 'Refocus.'),
+  waits: section(
+    { lanes: setting(texts, ['eng', 'ci'], 'The lanes that are asked to declare their waits.') },
+    'Waits.',
+  ),
   fleet: section({ url: optional(text, 'A redis:// or rediss:// URL.') }, 'Broadcasts across machines.'),
 };

@@ -13,10 +13,10 @@ export type Seat = Pick<Session, 'key' | 'address' | 'guest' | 'source' | 'bound
 /** Records that the session is live. Only a pane (or a pane's subagent) gets a seat. */
 export function attend(context: HookContext, kind: SessionKind, run?: string): Outcome & { seat?: Seat } {
   const { event, env } = context;
-  const asked = kind === 'pane' && env.WORKER_MODE_AGENT ? redact(tidyName(env.WORKER_MODE_AGENT)) : '';
+  const asked = kind === 'pane' ? tidyName(env.WORKER_MODE_AGENT) : '';
   const newcomer = { kind, asked, run: (kind === 'worker' && run) || null };
   const known = recognise(context, newcomer);
-  const session = known ?? register(context, newcomer);
+  const session = known ?? register(context, { ...newcomer, asked: redact(asked) });
   if (!session) return {};
   if (!event.agentId) recordActivity(context, session);
   if (kind === 'worker') return {};

@@ -56,7 +56,7 @@ const swarms = `
   CREATE TABLE refocusings (
     session INTEGER PRIMARY KEY, digest TEXT NOT NULL, calls INTEGER NOT NULL, showings INTEGER NOT NULL
   );
-  CREATE TABLE waits (address TEXT PRIMARY KEY, swarm TEXT NOT NULL, reason TEXT NOT NULL, until INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE waits (address TEXT PRIMARY KEY, reason TEXT NOT NULL, until INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE accepted_plans (session TEXT PRIMARY KEY, file TEXT, shown INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;`;
 
 const ledger = `

@@ -1,0 +1,89 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { acknowledgeEvents, listEvents, postEvent } from '../../coordination/ledger/events.ts';
+import { ingestPlan } from '../../coordination/ledger/ingest.ts';
+import { UsageError } from '../../errors.ts';
+import { redact } from '../../secrets/redact.ts';
+import { OPERATOR } from '../../sessions/names.ts';
+import { readText, statOf } from '../../system/files.ts';
+import { addCommand, type Cli } from '../cli.ts';
+import { print, printJson, printListing, warn } from '../terminal.ts';
+import { callerOf, closeToWorkers, type JsonOption, parseId, readBody } from './arguments.ts';
+import { eventColumns } from './screens.ts';
+import { addSwarmCommand, agentNamed, chosenSwarm, type SwarmOption } from './swarm-option.ts';
+
+type Options = SwarmOption & JsonOption;
+
+const LARGEST_PLAN = 1024 * 1024;
+
+export function addLedgerCommands(program: Command, cli: Cli): void {
+  const { store, now } = cli;
+  const group = addCommand(program, 'ledger', 'Events that a swarm’s members must act on.', 'ledger list --swarm shop');
+  closeToWorkers(group, cli);
+
+  addSwarmCommand(
+    group,
+    'post <text>',
+    'Post an event for an agent, else for a task’s holder, else for every member. A text of - is read from stdin.',
+    "ledger post 'Prices are in cents.' --task cart --swarm shop",
+  )
+    .option('--to <agent>', 'the agent that must act on it')
+    .option('--task <id>', 'the task that it is about')
+    .option('--json', 'print the event as JSON')
+    .action(async (text: string, options: Options & { to?: string; task?: string }) => {
+      const body = await readBody(text, 'event');
+      const swarm = chosenSwarm(cli, options);
+      const to = options.to === undefined ? undefined : agentNamed(cli, options.to);
+      if (to === OPERATOR) throw new UsageError('Events are for agents. To reach the operator: msg send operator TEXT');
+      const event = postEvent(store, { swarm, from: callerOf(cli).address, body, to, task: options.task }, now());
+      if (options.json) printJson(event);
+      else print(`Event ${event.id} is for ${event.to.join(', ') || 'the members who join'}.`);
+    });
+
+  addSwarmCommand(group, 'list', 'List the events and records.', 'ledger list --swarm shop')
+    .option('--json', 'print a JSON array')
+    .action((options: Options) =>
+      printListing(listEvents(store, chosenSwarm(cli, options)), options.json, eventColumns(cli), 'No events.'),
+    );
+
+  addSwarmCommand(
+    group,
+    'ack <id...>',
+    'Acknowledge events. For the operator, withdraw them.',
+    'ledger ack 4 5',
+  ).action((given: string[]) => {
+    const ids = given.map(parseId);
+    const { address } = callerOf(cli);
+    acknowledgeEvents(store, ids, address, now());
+    print(address === OPERATOR ? `Withdrawn for everybody: ${ids.join(', ')}.` : `Acknowledged: ${ids.join(', ')}.`);
+  });
+
+  addSwarmCommand(group, 'ingest <plan-file>', 'Make a task of each step of a Markdown plan.', 'ledger ingest plan.md')
+    .option('--json', 'print the tasks as a JSON array')
+    .action((file: string, options: Options) => {
+      const tasks = ingestPlan(store, chosenSwarm(cli, options), readPlan(resolve(cli.cwd, file)), now());
+      printListing(
+        tasks,
+        options.json,
+        {
+          TASK: ({ id }) => id,
+          STATE: ({ state }) => state,
+          NEW: ({ added }) => (added ? 'yes' : 'no'),
+          TITLE: ({ title }) => title,
+        },
+        '',
+      );
+    });
+}
+
+function readPlan(path: string): string {
+  const stats = statOf(path);
+  if (!stats?.isFile()) throw new Error(`The plan ${path} ${stats ? 'is not a file' : 'does not exist'}.`);
+  if (stats.size > LARGEST_PLAN) throw new Error(`The plan ${path} is over the limit of 1 MB.`);
+  const text = readText(path) ?? '';
+  if (text.includes('\0') || text.includes('\ufffd'))
+    throw new Error(`The plan ${path} is not UTF-8 text. Save it as UTF-8.`);
+  const redacted = redact(text);
+  if (redacted !== text) warn('worker-mode: the plan held a secret, which was redacted in its tasks.');
+  return redacted;
+}

@@ -1,0 +1,80 @@
+import { isLive, lastPaneAt, liveSessions, type Presence, type Session } from '../sessions/session.ts';
+import type { Store } from '../store/store.ts';
+import { waitingMail } from './inbox/messages.ts';
+import { unhandledCounts } from './ledger/deliveries.ts';
+import { listMembers, memberAt, taskOf } from './swarm/members.ts';
+import { listSwarms } from './swarm/swarms.ts';
+import { isHeldBy } from './swarm/tasks.ts';
+import { type Wait, waitOf } from './swarm/waits.ts';
+
+/** A live session, or an address that has no session but is in a swarm or has something waiting. */
+export interface Participant {
+  address: string;
+  kind: Session['kind'] | 'address';
+  state: Presence;
+  session: string | null;
+  harness: Session['harness'] | null;
+  pid: number | null;
+  project: string | null;
+  run: string | null;
+  /** When its last hook ran, to the minute. */
+  seen: number | null;
+  swarm: string | null;
+  lane: string | null;
+  task: string | null;
+  wait: Wait | null;
+  /** Messages not yet confirmed. */
+  mail: number;
+  /** Ledger events not yet acknowledged. */
+  events: number;
+}
+
+const NO_PART = { swarm: null, lane: null, task: null, wait: null, mail: 0, events: 0 };
+
+export function listParticipants(store: Store, now: number): Participant[] {
+  const live = liveSessions(store);
+  const mail = waitingMail(store);
+  const events = unhandledCounts(store);
+  const members = listSwarms(store).flatMap(({ name }) => listMembers(store, name, now));
+  const addresses = new Set([
+    ...[...live.filter(({ kind }) => kind === 'pane'), ...members].map(({ address }) => address),
+    ...mail.keys(),
+    ...events.keys(),
+  ]);
+
+  const panes = [...addresses].map((address): Participant => {
+    const pane = lastPaneAt(store, address);
+    const member = memberAt(store, address);
+    const task = taskOf(store, member);
+    return {
+      ...sessionFields(address, pane, !!pane && isLive(pane)),
+      swarm: member?.swarm ?? null,
+      lane: member?.lane ?? null,
+      task: task && isHeldBy(task, address) ? task.id : null,
+      wait: waitOf(store, address, now) ?? null,
+      mail: mail.get(address) ?? 0,
+      events: events.get(address) ?? 0,
+    };
+  });
+  const workers = live.filter(({ kind }) => kind === 'worker');
+  return [...panes, ...workers.map((worker) => ({ ...sessionFields(worker.address, worker, true), ...NO_PART }))];
+}
+
+function sessionFields(
+  address: string,
+  last: Session | undefined,
+  live: boolean,
+): Omit<Participant, keyof typeof NO_PART> {
+  const session = live ? last : undefined;
+  return {
+    address,
+    kind: session?.kind ?? 'address',
+    state: session?.state ?? 'offline',
+    session: session?.id ?? null,
+    harness: session?.harness ?? null,
+    pid: session?.pid ?? null,
+    project: last?.project ?? null,
+    run: session?.run ?? null,
+    seen: last?.seen ?? null,
+  };
+}

@@ -1,0 +1,100 @@
+import type { CoordinationFeature, Outcome, PaneContext, Refusal } from '../../pipeline/feature.ts';
+import { ownArguments } from '../../shell/own-command.ts';
+import type { Command, Script } from '../../shell/script.ts';
+import { quickDigest } from '../../system/digest.ts';
+import { cliCommand } from '../../system/installation.ts';
+import { defuse } from '../../text/fence.ts';
+import { coordinationCommand, isListing } from '../command-kinds.ts';
+import { followClaims, laneOf, memberAt, taskOf } from './members.ts';
+import { addNote, isHeldBy, type Task } from './tasks.ts';
+
+/** A task that a session was working on and no longer holds. */
+interface Loss {
+  task: Task;
+  /** The same for every sighting of one loss. */
+  key: string;
+}
+
+const MOST_REFUSALS = 3;
+const HANDOVER = ['task note', 'task claim', 'msg send', 'msg read', 'msg reply', 'ledger ack', 'broadcast ack'];
+/** What a handover command is commonly written with: `cd x && ...`, `"$(cat <<EOF ...)"`, `... | head`. */
+const ACCOMPANIMENT = ['', 'cd', 'echo', 'printf', 'cat', 'head', 'tail', 'true'];
+
+export const claimWatch: CoordinationFeature = {
+  id: 'claim-watch',
+  subagents: true,
+  on: {
+    UserPromptSubmit(context) {
+      const loss = findLoss(context);
+      if (!loss || context.event.agentId) return undefined;
+      context.store.run('DELETE FROM claim_refusals WHERE address = ?', context.seat.address);
+      return isRefused(context, loss) ? undefined : tell(context, loss);
+    },
+    PreToolUse(context) {
+      const loss = findLoss(context);
+      if (!loss) return undefined;
+      if (!isRefused(context, loss)) return context.event.agentId ? undefined : tell(context, loss);
+      return isHandover(context.script()) ? undefined : { refusals: [refuse(context, loss)] };
+    },
+  },
+};
+
+function findLoss({ store, seat }: PaneContext): Loss | undefined {
+  const member = memberAt(store, seat.address);
+  const task = taskOf(store, member);
+  if (!task || isHeldBy(task, seat.address)) return undefined;
+  return { task, key: `claim ${task.swarm} ${task.id} ${member?.generation} ${seat.address}` };
+}
+
+function isRefused(context: PaneContext, { task }: Loss): boolean {
+  return task.state === 'claimed' && laneOf(context) !== undefined;
+}
+
+function isHandover({ commands, problem }: Script): boolean {
+  const isOurs = (command: Command): boolean => {
+    const args = ownArguments(command);
+    const name = args && coordinationCommand(args);
+    return name ? HANDOVER.includes(name) || isListing(name) : !!args?.includes('--help');
+  };
+  const writes = ({ redirects }: Command): boolean =>
+    redirects.some(({ access, file }) => access !== 'read' && file.text !== '/dev/null');
+  return (
+    !problem &&
+    commands.some(isOurs) &&
+    commands.every((command) => !writes(command) && (isOurs(command) || ACCOMPANIMENT.includes(command.program)))
+  );
+}
+
+function refuse(context: PaneContext, { task, key }: Loss): Refusal {
+  const { store, seat, env, now } = context;
+  const { swarm, id, holder, generation } = task;
+  const body = `${seat.address} was stopped: the claim has moved to ${holder}.`;
+  const refusals = store.transaction(() => {
+    addNote(store, task, { from: 'worker-mode', body, at: now }, key);
+    return countRefusal(context);
+  });
+  const cli = cliCommand(env);
+  const handOver = `Stop working on it. Hand over with \`${cli} task note ${id} 'TEXT' --swarm ${swarm}\` or \`msg send ${holder} 'TEXT'\`, then move on with \`task list\` and \`task claim ID\`.`;
+  return {
+    rule: 'coordination.claim-lost',
+    found: `Task ${id} is no longer yours: ${holder} holds it now (generation ${generation}).`,
+    route: context.event.agentId ? 'Stop, and say so in your answer.' : handOver,
+    operator: `\`${cli} task assign ${id} ${seat.address} --swarm ${swarm}\` gives it back; /clear frees this session of it.`,
+    endTurn: refusals >= MOST_REFUSALS,
+  };
+}
+
+/** Each subagent has a count of its own, and a call that arrives twice counts once. */
+function countRefusal({ store, seat, actor, event, now }: PaneContext): number {
+  const call = event.tool?.id && quickDigest(event.tool.id + JSON.stringify(event.tool.input));
+  store.run('INSERT OR IGNORE INTO claim_refusals VALUES (?, ?, ?, ?)', seat.address, actor, call, now);
+  const count = 'SELECT count(*) AS count FROM claim_refusals WHERE address = ? AND actor = ?';
+  return store.get<{ count: number }>(count, seat.address, actor)?.count ?? 0;
+}
+
+/** Outside a lane, or when nobody else has the task, saying it once is enough. */
+function tell({ store, seat }: PaneContext, { task, key }: Loss): Outcome {
+  const fate = { open: 'was released', done: 'was marked done', claimed: `has moved to ${task.holder}` }[task.state];
+  const text = `worker-mode: task ${task.id} of the swarm ${task.swarm} ${fate}, and is no longer yours.`;
+  return { notes: [{ priority: 'claim', text: defuse(text), key, shown: () => followClaims(store, seat.address) }] };
+}

@@ -1,0 +1,88 @@
+import { recordAddress } from '../../sessions/addresses.ts';
+import { OPERATOR } from '../../sessions/names.ts';
+import { isPresent, lastPaneAt } from '../../sessions/session.ts';
+import type { Store } from '../../store/store.ts';
+import { moveHolderEvents } from '../ledger/deliveries.ts';
+import { followClaims, joinSwarm, memberAt } from './members.ts';
+import { getTask, isHeldBy, type Task, type TaskKey } from './tasks.ts';
+
+export interface Claimant {
+  address: string;
+  /** It cannot see other processes, as in a sandbox: only a session that reported its end is known to be over. */
+  blind?: boolean;
+}
+
+/** One atomic step. The task comes back as it then stands: see whether the claimant holds it. */
+export function claimTask(store: Store, key: TaskKey, claimant: Claimant, now: number): Task {
+  return store.transaction(() => {
+    const task = getTask(store, key);
+    const mayTake =
+      task.state === 'open' || isHeldBy(task, claimant.address) || isAbandoned(store, task, now, claimant);
+    return mayTake ? giveTo(store, task, claimant.address, now) : task;
+  });
+}
+
+export function assignTask(store: Store, key: TaskKey, address: string, now: number): Task {
+  return store.transaction(() => {
+    const task = getTask(store, key);
+    if (task.state === 'done')
+      throw new Error(`Task ${task.id} is done. The operator reopens it with \`task release\`.`);
+    return giveTo(store, task, address, now);
+  });
+}
+
+/** Releases a task or finishes it. A former holder must not end the claim of the next. */
+export function endClaim(store: Store, key: TaskKey, state: 'open' | 'done', actor: Claimant, now: number): Task {
+  return store.transaction(() => {
+    const task = getTask(store, key);
+    if (task.state === state) return task;
+    if (actor.address !== OPERATOR) {
+      if (task.state === 'done') throw new Error(`Task ${task.id} is done. Only the operator can reopen it.`);
+      if (task.holder !== null && task.holder !== actor.address && !isAbandoned(store, task, now, actor)) {
+        throw new Error(
+          `Task ${task.id} is held by ${task.holder}. Only its holder or the operator can end the claim.`,
+        );
+      }
+    }
+    const holder = state === 'done' ? task.holder : null;
+    const update = 'UPDATE tasks SET state = ?, holder = ?, changed = ? WHERE swarm = ? AND id = ?';
+    store.run(update, [state, holder, now, task.swarm, task.id]);
+    // When somebody else ended it, the holder stays on the task until the claim watch has told it.
+    if (memberAt(store, actor.address)?.task === task.id) followClaims(store, actor.address);
+    return { ...task, state, holder };
+  });
+}
+
+/**
+ * A session has held the claim and is gone. A holder that has had no session since it got the claim is not dead: it is
+ * a script, or a pane that is yet to start.
+ */
+export function isAbandoned(store: Store, task: Task, now: number, { blind }: Partial<Claimant> = {}): boolean {
+  if (task.state !== 'claimed' || task.holder === null) return false;
+  if (!store.get('SELECT 1 FROM tasks WHERE swarm = ? AND id = ? AND attended', task.swarm, task.id)) return false;
+  const pane = lastPaneAt(store, task.holder);
+  return !pane || (!isPresent(pane, now) && !(blind && pane.ending === null));
+}
+
+/** A session has arrived at this address: its claims now end with it. */
+export function attendClaims(store: Store, address: string): void {
+  store.run("UPDATE tasks SET attended = 1 WHERE holder = ? AND state = 'claimed'", address);
+}
+
+function giveTo(store: Store, task: Task, address: string, now: number): Task {
+  const { swarm, id } = task;
+  const generation = task.generation + (isHeldBy(task, address) ? 0 : 1);
+  const pane = lastPaneAt(store, address);
+  store.run(
+    "UPDATE tasks SET state = 'claimed', holder = ?, generation = ?, attended = ?, changed = ? WHERE swarm = ? AND id = ?",
+    [address, generation, pane && isPresent(pane, now) ? 1 : 0, now, swarm, id],
+  );
+  if (address !== OPERATOR) {
+    recordAddress(store, address, now);
+    joinSwarm(store, address, swarm, now);
+    store.run('UPDATE members SET task = ?, generation = ? WHERE address = ?', id, generation, address);
+    store.run('DELETE FROM claim_refusals WHERE address = ?', address);
+    moveHolderEvents(store, task, address);
+  }
+  return { ...task, state: 'claimed', holder: address, generation };
+}
