@@ -1,5 +1,17 @@
 import type { Feature } from '../pipeline/feature.ts';
+import { brain } from './brain/feature.ts';
+import { enforcements } from './enforcements/feature.ts';
+import { toolMemory } from './memory/feature.ts';
+import { outputFilter } from './output/feature.ts';
 import { redaction } from './redaction.ts';
+import { freshContext } from './shown.ts';
 
 /** Always on. Redaction comes first, so that the others see only redacted output. */
-export const CONTEXT_FEATURES: readonly Feature[] = [redaction];
+export const CONTEXT_FEATURES: readonly Feature[] = [
+  redaction,
+  freshContext,
+  enforcements,
+  brain,
+  toolMemory,
+  outputFilter,
+];

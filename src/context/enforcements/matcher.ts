@@ -1,0 +1,47 @@
+import { resolve } from 'node:path';
+import type { HookContext } from '../../pipeline/feature.ts';
+import { matchesGlob, matchesPath } from '../../project/globs.ts';
+import type { Command } from '../../shell/script.ts';
+import { stringOf } from '../../text/json.ts';
+
+export const MATCHER_SYNTAX = /^[\w.*-]+(?:\([^()|]+\))?(?: *\| *[\w.*-]+(?:\([^()|]+\))?)*$/;
+export const MATCHER_ADVICE = 'write it like Edit|Write, mcp__github__*, Bash(git push) or Edit(db/**)';
+
+/** Whether the call at hand is one of the matcher's: a tool, with the command or the path that it may ask for. */
+export async function matchesCall(matcher: string, context: HookContext): Promise<boolean> {
+  const { tool, cwd } = context.event;
+  if (!tool) return false;
+  // Codex makes every change to a file with one tool.
+  const names = tool.name === 'apply_patch' ? [tool.name, 'Edit', 'Write'] : [tool.name];
+  const named = stringOf(tool.input.file_path ?? tool.input.path);
+  const paths = named ? [resolve(cwd, named)] : tool.edits.map((edit) => edit.path);
+
+  for (const choice of matcher.split('|')) {
+    const [name = '', detail] = choice.trim().split(/[()]/);
+    // The harnesses' own matchers are regular expressions, so people write `.*` from habit.
+    const glob = name.replaceAll('.*', '*').toLowerCase();
+    if (!(await some(names, (candidate) => matchesGlob(candidate.toLowerCase(), [glob])))) continue;
+    if (detail === undefined) return true;
+    if (await some(context.script().commands, (command) => matchesCommand(command, detail))) return true;
+    if (await some(paths, (path) => matchesPath(path, [detail.trim()], context))) return true;
+  }
+  return false;
+}
+
+/** The program, then the other words in their order, with anything between them: `git push` is in `git -C . push`. */
+async function matchesCommand({ program, args }: Command, pattern: string): Promise<boolean> {
+  const [wanted = '', ...words] = pattern
+    .trim()
+    .replace(/[: ]\*$/, '')
+    .split(/\s+/);
+  if (!(await matchesGlob(program, [wanted]))) return false;
+  for (const { text } of args) {
+    if (words.length > 0 && (await matchesGlob(text, words.slice(0, 1)))) words.shift();
+  }
+  return words.length === 0;
+}
+
+async function some<Item>(items: readonly Item[], test: (item: Item) => Promise<boolean>): Promise<boolean> {
+  for (const item of items) if (await test(item)) return true;
+  return false;
+}
