@@ -35,14 +35,13 @@ export const freshContext: Feature = {
   id: 'context',
   on: {
     SessionStart({ store, actor, event }) {
-      const kept = event.source === 'resume';
-      store.run('UPDATE context_shown SET call = NULL WHERE actor = ? AND NOT ?', actor, Number(kept));
+      if (event.source !== 'resume') store.run('UPDATE context_shown SET call = NULL WHERE actor = ?', actor);
       return undefined;
     },
   },
 };
 
-/** For text at session start that needs no store. `freshContext` has already reported a broken one. */
+/** For text at session start that needs no store. A broken one is reported when the session registers. */
 export function ifStoreWorks<Result>(query: () => Result): Result | undefined {
   try {
     return query();

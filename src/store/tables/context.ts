@@ -22,8 +22,10 @@ export const contextTables: Tables = {
     );
     CREATE INDEX brain_due_by_session ON brain_due (session);
     CREATE TABLE brain_known (
-      project TEXT NOT NULL, note TEXT NOT NULL, session TEXT NOT NULL, digest TEXT NOT NULL, at INTEGER NOT NULL,
-      PRIMARY KEY (project, session, note)
+      session TEXT NOT NULL, note TEXT NOT NULL, digest TEXT NOT NULL, at INTEGER NOT NULL, PRIMARY KEY (session, note)
+    ) WITHOUT ROWID;
+    CREATE TABLE fleet_seats (
+      server TEXT PRIMARY KEY, seat TEXT NOT NULL, asked INTEGER NOT NULL, failures INTEGER NOT NULL, outage TEXT
     ) WITHOUT ROWID;`,
   prune: [
     `DELETE FROM context_shown WHERE at < @now - ${30 * DAY}`,
@@ -31,5 +33,6 @@ export const contextTables: Tables = {
     // A session that comes back starts again, and is given the notes anew.
     `DELETE FROM brain_due WHERE at < @now - ${30 * DAY}`,
     `DELETE FROM brain_known WHERE at < @now - ${30 * DAY}`,
+    `DELETE FROM fleet_seats WHERE asked < @now - ${30 * DAY}`,
   ],
 };
