@@ -14,6 +14,10 @@ const LINKS = [
   String.raw`(?:: ?| )[\w&'.<>\[\]| ]{1,30}= ?(?=[bru@]?${QUOTE})`,
   // name: NAME, then value: "value", in YAML, JSON and XML
   `,?${BREAK}(?:${QUOTE})?(?:value|default)(?:${QUOTE})?${SPACE}[:=]${SPACE}`,
+  // Terraform: variable "name" { default = "value" }
+  String.raw` \{[^{}]{0,200}?default${SPACE}= (?=")`,
+  // Markdown: **name:** value, or a table row
+  String.raw`:?\*\*:? |${SPACE}\| `,
   // A fallback: ?? "value", || "value", or "value", ${NAME:-value}
   String.raw`\)?${BREAK}(?:\?\?|\|\||\?:|or )${BREAK}(?=${QUOTE})|:-`,
   `${SPACE}(?:=>|[:?]=|={1,3}|:|<-)(?:${BREAK}(?=[bru@]?${QUOTE})|${SPACE})`,
@@ -23,15 +27,15 @@ const LINKS = [
   String.raw`[ \t]{1,40}(?:(?:is:?|--body|--value|-b) )?`,
 ];
 
-const SCHEME = '(?:(?:bearer|basic|token|bot|apikey) )?';
+const SCHEME = '(?:(?:bearer|basic|token|bot|apikey) |base64:)?';
 const QUOTED = String.raw`[bru@]?${QUOTE}${SCHEME}([!#-&(-[\]-_a-~]{10,2000})(?=${QUOTE})`;
 const BARE = String.raw`(?:${QUOTE})?${SCHEME}([\w+/!#$%*@^~.-]{10}[\w+/!#$%*@^~.?=-]{0,2000})`;
 
 let assignment: RegExp | undefined;
 
 /** Generated values that are given to a secret-like name, in any language or config format. */
-export function findAssignments(text: string, mentions: (keyword: string) => boolean): Secret[] {
-  if (!HINTS.some(mentions)) return [];
+export function findAssignments(text: string, lowered: string): Secret[] {
+  if (!HINTS.some((hint) => lowered.includes(hint))) return [];
   assignment ??= new RegExp(
     String.raw`((?:${HINTS.join('|')})[\w-]{0,40})(?![\w-])(?:${QUOTE})?\]?(?:${LINKS.join('|')})(?:${QUOTED}|${BARE})`,
     'gi',
@@ -43,8 +47,11 @@ export function findAssignments(text: string, mentions: (keyword: string) => boo
     const value = quoted ?? bare.replace(/[.?]$/, '');
     const start = match.index + whole.length - (quoted ?? bare).length;
     const end = start + value.length;
-    const kind = secretKindOf(text.slice(nameStart(text, match.index), match.index + ending.length));
-    if (kind && (quoted || !isCode(value, text.charAt(end))) && isGenerated(value, kind)) {
+    const nameEnd = match.index + ending.length;
+    const name = nameEndingAt(text, nameEnd);
+    const kind = secretKindOf(name);
+    const literal = quoted || !(isCode(value, text.charAt(end)) || isRevision(name, text.slice(nameEnd, start), value));
+    if (kind && literal && isGenerated(value, kind)) {
       found.push({ kind: 'assigned-secret', label: 'generated value under a secret name', value, start, end });
     } else {
       // The value may hold an assignment of its own: --secret NAME=value.
@@ -54,10 +61,20 @@ export function findAssignments(text: string, mentions: (keyword: string) => boo
   return found;
 }
 
-function nameStart(text: string, inside: number): number {
-  let start = inside;
-  while (inside - start < 60 && /[\w-]/.test(text.charAt(start - 1))) start--;
-  return text[start - 1] === '\\' ? start + 1 : start;
+function nameEndingAt(text: string, end: number): string {
+  let start = end;
+  while (end - start < 80 && /[\w-]/.test(text.charAt(start - 1))) start--;
+  // The n of an escaped line break is no part of the name.
+  const name = text.slice(text[start - 1] === '\\' ? start + 1 : start, end);
+  if (name.toLowerCase() !== 'key') return name;
+  // A key alone is a key to anything. What stands before it may say more: `api.key`, `Secret key`, `?key=`.
+  const before = text.slice(Math.max(0, start - 12), start);
+  return /(?:api|secret|access|private|signing|encryption)[. ]$|[?&]$/i.test(before) ? 'api key' : name;
+}
+
+/** A commit after an ordinary word, as in `git diff feature/auth 3f2a…` or the image `shop/auth:3f2a…`. */
+function isRevision(name: string, link: string, value: string): boolean {
+  return /^(?: +|:)$/.test(link) && /^[A-Za-z][a-z-]*$/.test(name) && /^(?:[\da-f]{7,12}|[\da-f]{40})$/.test(value);
 }
 
 /** A call, an index, or a chain of short names as minified code has them. */

@@ -33,8 +33,16 @@ function format(label: string, keywords: string, body: string, more?: Pick<Forma
   return { id: label.toLowerCase().replaceAll(' ', '-'), label, keywords: keywords.split(' '), body, ...more };
 }
 
+let built: Format[] | undefined;
+
+/** Built at its first use: most calls have nothing that could be a token. */
+export function formats(): readonly Format[] {
+  built ??= table();
+  return built;
+}
+
 /** Where two formats match the same text, the earlier one names it. */
-export const FORMATS: readonly Format[] = [
+const table = (): Format[] => [
   // Clouds and hosting
   format('AWS access key', 'AKIA ASIA ABIA ACCA', `${UPPER}{16}${END}`),
   format('AWS session token', 'IQoJb3JpZ2lu FwoGZXIvYXdz', `${BASE64}{60,4000}={0,2}`),
@@ -66,7 +74,7 @@ export const FORMATS: readonly Format[] = [
   format('OpenRouter key', 'sk-or-v1-', `${HEX}{64}`),
   format('Langfuse key', 'sk-lf-', UUID),
   format('OpenAI-style key', 'sk-', `${ALNUM}{32,100}${END}`),
-  format('Hugging Face token', 'hf_ api_org_', `${ALNUM}{34,40}${END}`, weak),
+  format('Hugging Face token', 'hf_ api_org_', `${ALNUM}{34,40}${END}`),
   format('Groq key', 'gsk_', `${ALNUM}{48,60}`),
   format('xAI key', 'xai-', `${ALNUM}{60,100}`),
   format('Perplexity key', 'pplx-', `${ALNUM}{40,60}`),
@@ -116,7 +124,6 @@ export const FORMATS: readonly Format[] = [
   format('Discord webhook', 'discord.com/api/webhooks/ discordapp.com/api/webhooks/', `\\d{16,21}/${SAFE}{50,100}`),
   format('Discord bot token', 'MT Mj Mz ND NT Nj Nz OD OT', `${SAFE}{21,25}[.]${SAFE}{6}[.]${SAFE}{27,40}${END}`, weak),
   format('Teams webhook', '/IncomingWebhook/', `${HEX}{32}/${UUID}`, { lead: `${HEX}{12}` }),
-  format('Zapier webhook', 'hooks.zapier.com/hooks/catch/', `\\d{5,10}/${ALNUM}{6,32}`),
   format('Telegram bot token', ':AA', `${SAFE}{32,34}${END}`, { lead: '(?:bot)?\\d{8,12}' }),
   format('Twilio key', 'SK', `[a-f0-9]{32}${END}`),
   format('Meta access token', 'EAA', `${ALNUM}{90,600}(?![\\w+/=-])`, { ...weak, lead: ALONE }),
@@ -146,9 +153,7 @@ export const FORMATS: readonly Format[] = [
   format('Supabase token', 'sbp_', `(?:oauth_|v0_)?${ALNUM}{40}`),
   format('Supabase secret key', 'sb_secret_', `${SAFE}{22,50}`),
   format('PlanetScale token', 'pscale_tkn_ pscale_pw_ pscale_oauth_', `${SAFE}{32,64}`),
-  format('Neon credential', 'npg_ napi_', `(?:${LOWER}{60,70}|${ALNUM}{12})${END}`, {
-    confirm: (token, body) => (token.startsWith('npg_') ? looksRandom(body) : body.length >= 60),
-  }),
+  format('Neon key', 'napi_', `${LOWER}{60,70}`),
   format('Aiven password', 'AVNS_', `${SAFE}{16,30}`),
   format('Airtable token', 'pat', `${ALNUM}{14}[.]${HEX}{64}`),
   format('Prefect key', 'pnu_ pnb_', `${ALNUM}{36}${END}`),

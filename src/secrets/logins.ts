@@ -18,21 +18,16 @@ const LOCAL_HOST = /^(?:[\w-]+|127\.0\.0\.1|0\.0\.0\.0|host\.docker\.internal|.*
 
 const generatedKey = (value: string): boolean => isGenerated(value, 'key');
 const generatedPassword = (value: string): boolean => isGenerated(value, 'password');
+const withoutEscapes = (value: string): string => value.replace(/%[\dA-F]{2}/g, '!');
 
-const LOGINS: readonly Login[] = [
+/** Places that leave no doubt, where a password that a person chose counts too. */
+export const SURE_LOGINS: readonly Login[] = [
   {
     id: 'url-password',
     label: 'password in a URL',
     keywords: ['@'],
     pattern: String.raw`://[^\s:/"'\x60]{0,100}:([^\s/"'\x60]{8,300}|[A-Za-z0-9+/]{16,100}={0,2})(?=@([\w.-]{0,100}))`,
-    accept: (value, host = '') => (LOCAL_HOST.test(host) ? generatedPassword(value) : isPassword(value)),
-  },
-  {
-    id: 'url-token',
-    label: 'token in a URL',
-    keywords: ['@'],
-    pattern: String.raw`://([\w-]{32,200})(?=(?::|:x-oauth-basic)?@(?:github|gitlab|dev\.azure|bitbucket|git\.))`,
-    accept: generatedKey,
+    accept: (value, host = '') => (LOCAL_HOST.test(host) ? generatedPassword : isPassword)(withoutEscapes(value)),
   },
   {
     id: 'connection-password',
@@ -49,6 +44,24 @@ const LOGINS: readonly Login[] = [
     accept: isPassword,
   },
   {
+    id: 'basic-auth',
+    label: 'password given to curl',
+    keywords: ['curl'],
+    pattern: String.raw` (?:-[a-z]{0,5}u|--user|--proxy-user)[ =]?["']?[^\s:"']{0,100}:(?!//)${WORD}`,
+    accept: isPassword,
+  },
+];
+
+/** Places where a value counts when it looks generated. */
+export const LIKELY_LOGINS: readonly Login[] = [
+  {
+    id: 'url-token',
+    label: 'token in a URL',
+    keywords: ['@'],
+    pattern: String.raw`://([\w-]{32,200})(?=(?::|:x-oauth-basic)?@(?:github|gitlab|dev\.azure|bitbucket|git\.))`,
+    accept: generatedKey,
+  },
+  {
     id: 'signed-url',
     label: 'signature of a shared access URL',
     keywords: ['sig='],
@@ -63,11 +76,11 @@ const LOGINS: readonly Login[] = [
     accept: generatedKey,
   },
   {
-    id: 'basic-auth',
-    label: 'password given to curl',
-    keywords: ['curl'],
-    pattern: String.raw` (?:-[a-z]{0,5}u|--user|--proxy-user)[ =]?["']?[^\s:"']{0,100}:(?!//)${WORD}`,
-    accept: isPassword,
+    id: 'session-cookie',
+    label: 'session cookie',
+    keywords: ['cookie'],
+    pattern: String.raw`cookie["']?[: ][^\n]{0,200}?(?:sess|sid)[\w.-]{0,20}=([\w%+/.:=-]{20,2000})`,
+    accept: generatedKey,
   },
   {
     id: 'basic-auth-token',
@@ -116,10 +129,10 @@ const LOGINS: readonly Login[] = [
 const patterns = new Map<Login, RegExp>();
 
 /** Passwords in URLs, connection strings, headers and command lines. */
-export function findLogins(text: string, mentions: (keyword: string) => boolean): Secret[] {
+export function findLogins(logins: readonly Login[], text: string, lowered: string): Secret[] {
   const found: Secret[] = [];
-  for (const login of LOGINS) {
-    if (!login.keywords.some(mentions)) continue;
+  for (const login of logins) {
+    if (!login.keywords.some((keyword) => lowered.includes(keyword))) continue;
     const pattern = patterns.get(login) ?? new RegExp(login.pattern, 'gi');
     patterns.set(login, pattern);
     for (const match of text.matchAll(pattern)) {

@@ -2,7 +2,7 @@ import { quickDigest, sha256 } from '../system/digest.ts';
 import type { Secret } from './secret.ts';
 
 const OPENING = '[REDACTED ';
-const MARKER = /\[REDACTED [a-z\d-]{1,40} ([\da-f]{12})([\da-f]{4})\]/g;
+const MARKER = /\[REDACTED ([\da-f]{12})([\da-f]{4}) [a-z\d-]{1,40}\]/g;
 
 /**
  * Names a value without showing it. The last four digits are a check on the rest, which tells a marker that stands
@@ -13,8 +13,9 @@ export function fingerprint(value: string): string {
   return digest + checkOf(digest);
 }
 
+/** The kind comes last: `token` with hex after it would look like a secret. */
 export function markerFor({ kind, value }: Secret): string {
-  return `${OPENING}${kind} ${fingerprint(value)}]`;
+  return `${OPENING}${fingerprint(value)} ${kind}]`;
 }
 
 /** The fingerprints of the real markers in a text. */

@@ -10,8 +10,8 @@ const PLAIN =
   ' page paging pagination next prev previous continuation cursor sync resume cancel cancellation change lock lease' +
   ' idempotency idempotence idempotent dedup dedupe csrf xsrf max min num bos eos pad unk sep cls mask stop start end' +
   ' design cache sort partition range foreign row column object s3 file blob hash lookup index map group routing shard' +
-  ' unique composite storage translation i18n message label locale query project issue flag feature config setting' +
-  ' registry hot short shortcut meta ctrl shift alt prefix site host gpg pgp recaptcha websocket item node data state' +
+  ' primary unique composite storage translation i18n message label locale query project issue flag feature config setting' +
+  ' registry hot short shortcut meta ctrl shift alt prefix site host gpg pgp fips recaptcha websocket socket recv item node data state' +
   ' field record entity parent event task job thread span trace asset image upload verify verifying search first last ';
 
 /** Anywhere in a name: the value is meant to be seen, or the name asks a question. */

@@ -2,16 +2,16 @@ import { isPlaceholder } from './placeholders.ts';
 import { looksRandom } from './randomness.ts';
 import type { Secret } from './secret.ts';
 
-const ARMOUR = /(BEGIN|END) (?:[A-Z0-9]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-Lines: \d{1,3}/g;
+const ARMOUR = /----[- ](BEGIN|END) ([A-Z\d ]{1,40})----|Private-(Lines|MAC):/g;
 
-/** The shortest key, Ed25519, takes 64 characters. Less than a line is an excerpt. */
-const FULL_LINE = /[A-Za-z0-9+/]{40}[A-Za-z0-9+/]{0,16000}={0,2}/g;
-/** The short last line, after the last real or escaped line break and whatever stands before every line. */
-const LAST_LINE = /^[^A-Za-z0-9+/]{0,9}?(?:\\[rn]|\s){1,9}.{0,200}?([A-Za-z0-9+/]{2,39}={0,2})(?=[\s"'\\,]|$)/;
+/** The shortest key, Ed25519, takes 64 characters. Much less than a line is an excerpt. */
+const FULL_LINE = /[A-Za-z\d+/]{40,16000}={0,2}/g;
 
 /** Room for what comes between lines: quotes, indentation, a line number, a file name, an encryption header. */
 const GAP = 200;
 const LONGEST_KEY = 16_000;
+
+type Line = Pick<Secret, 'value' | 'start' | 'end'>;
 
 /**
  * The bodies of PEM, OpenSSH, PGP and PuTTY private keys, however their lines are quoted or prefixed.
@@ -19,51 +19,46 @@ const LONGEST_KEY = 16_000;
  */
 export function findPrivateKeys(text: string): Secret[] {
   if (!text.includes('PRIVATE KEY') && !text.includes('Private-Lines')) return [];
-  const armour = [...text.matchAll(ARMOUR)];
-  return armour.flatMap((mark, index) => {
-    const before = armour[index - 1];
-    if (mark[1] !== 'END') {
-      const from = mark.index + mark[0].length;
-      const next = armour[index + 1];
-      return keyIn(text, from, Math.min(next?.index ?? text.length, from + LONGEST_KEY), 'start');
+  const marks = [...text.matchAll(ARMOUR)].map(({ 0: whole, 1: side, 2: label, 3: putty, index }) => {
+    const isPrivate = label?.includes('PRIVATE KEY');
+    const opens = isPrivate ? side === 'BEGIN' : putty === 'Lines';
+    return { start: index, end: index + whole.length, opens, closes: isPrivate && side === 'END' };
+  });
+  return marks.flatMap((mark, index) => {
+    const [before, next] = [marks[index - 1], marks[index + 1]];
+    if (mark.opens) {
+      const lines = linesIn(text, mark.end, Math.min(next?.start ?? text.length, mark.end + LONGEST_KEY));
+      const gap = lines.findIndex((line, at) => line.start - (lines[at - 1] ?? mark).end > GAP);
+      return keyOf(gap < 0 ? lines : lines.slice(0, gap), text, next?.start);
     }
-    if (before && before[1] !== 'END') return [];
-    return keyIn(text, Math.max(before?.index ?? 0, mark.index - LONGEST_KEY), mark.index, 'end');
+    if (!mark.closes || before?.opens) return [];
+    const lines = linesIn(text, Math.max(before?.end ?? 0, mark.start - LONGEST_KEY), mark.start);
+    const gap = lines.findLastIndex((line, at) => (lines[at + 1] ?? mark).start - line.end > GAP);
+    return keyOf(lines.slice(gap + 1), text, mark.start);
   });
 }
 
-function keyIn(text: string, from: number, to: number, anchor: 'start' | 'end'): Secret[] {
-  // Other armour, such as a certificate's, is where this key stops.
-  const parts = text.slice(from, to).split(/-----(?=BEGIN|END)/);
-  const region = (anchor === 'start' ? parts[0] : parts.at(-1)) ?? '';
-  const offset = anchor === 'start' ? from : to - region.length;
-  const lines = adjoining(linesOf(region), anchor === 'start' ? 0 : region.length, anchor);
-  const first = lines[0];
-  const last = lines.at(-1);
-  if (!first || !last || lines.every(({ value }) => isPlaceholder(value) || !looksRandom(value))) return [];
-  const [rest = '', short = ''] = LAST_LINE.exec(region.slice(last.end, last.end + GAP)) ?? [];
-  const closed =
-    short !== '' && region.length - last.end - rest.length < GAP && text.startsWith('-', offset + region.length);
-  const value = lines.map((line) => line.value).join('');
-  const end = offset + last.end + (closed || anchor === 'end' ? rest.length : 0);
-  return [{ kind: 'private-key', label: 'private key', value, start: offset + first.start, end }];
-}
-
-type Line = Pick<Secret, 'value' | 'start' | 'end'>;
-
-function linesOf(region: string): Line[] {
-  return [...region.matchAll(FULL_LINE)].map(({ 0: run, index }) => {
+function linesIn(text: string, from: number, to: number): Line[] {
+  return [...text.slice(from, to).matchAll(FULL_LINE)].map(({ 0: run, index }) => {
     // The n of an escaped line break is no part of the key.
-    const escaped = region[index - 1] === '\\' ? 1 : 0;
-    return { value: run.slice(escaped), start: index + escaped, end: index + run.length };
+    const escaped = text[from + index - 1] === '\\' ? 1 : 0;
+    return { value: run.slice(escaped), start: from + index + escaped, end: from + index + run.length };
   });
 }
 
-/** The lines that follow each other closely, counting from one end. */
-function adjoining(lines: Line[], edge: number, anchor: 'start' | 'end'): Line[] {
-  const gapBefore = (line: Line, index: number): boolean => line.start - (lines[index - 1]?.end ?? edge) > GAP;
-  const gapAfter = (line: Line, index: number): boolean => (lines[index + 1]?.start ?? edge) - line.end > GAP;
-  if (anchor === 'end') return lines.slice(lines.findLastIndex(gapAfter) + 1);
-  const firstGap = lines.findIndex(gapBefore);
-  return firstGap < 0 ? lines : lines.slice(0, firstGap);
+function keyOf(lines: Line[], text: string, footer = Infinity): Secret[] {
+  const [first, last] = [lines[0], lines.at(-1)];
+  const isKey = ({ value }: Line): boolean => /[g-z]/.test(value) && looksRandom(value) && !isPlaceholder(value);
+  if (!first || !last || !lines.some(isKey)) return [];
+  const rest = footer - last.end <= 2 * GAP ? lengthOfShortLines(text.slice(last.end, footer)) : 0;
+  const value = lines.map((line) => line.value).join('');
+  return [{ kind: 'private-key', label: 'private key', value, start: first.start, end: last.end + rest }];
+}
+
+/** How much of what lies between the last full line and the footer is still key. */
+function lengthOfShortLines(between: string): number {
+  const unescaped = between.replace(/\\[rn]/g, '\n\n');
+  // What stands before the footer on its own line is a prefix, unless the whole key is on one line.
+  const lines = unescaped.includes('\n') ? unescaped.slice(0, unescaped.lastIndexOf('\n')) : unescaped;
+  return /^.*[A-Za-z\d+/=]{2}/s.exec(lines)?.[0].length ?? 0;
 }

@@ -1,9 +1,4 @@
-/** For each letter from a to z, the letters that commonly follow it in English words and in code. */
-const FOLLOWERS = (
-  'bcdfgiklmnprstuvwxy aeijlorsuy acehiklortuy abdeilorsuy abcdefgilmnpqrstvwxy aefilortuy aeghilnorsu aeiortu ' +
-  'abcdefglmnoprstvxz aeosu aeis adeilostuy abeilmopsu acdefgiklnopstuvy abcdfgiklmnoprstuvw aehiloprstuy lu ' +
-  'acdegiklmnorstuvy acehiklopqstuwy acehiloprstuy abcdefgilmnprst aeio aehinors ceipt elmnops aeio'
-).split(' ');
+import { BREAK, jointOf, NEUTRAL } from './joints.ts';
 
 /** Random letters and digits break the flow of a word at about 0.7 of their joints, and names in code at 0.2. */
 const RANDOM_BREAKS = 0.4;
@@ -15,30 +10,28 @@ const SAMPLE = 256;
  */
 export function looksRandom(value: string): boolean {
   const sample = value.slice(0, SAMPLE);
-  if (/^[\da-f-]{16,}$/i.test(sample)) return /[a-f]/i.test(sample);
+  return /^[\da-f-]{16,}$/i.test(sample) ? /[a-f]/i.test(sample) : breakRate(sample) >= RANDOM_BREAKS;
+}
+
+function breakRate(sample: string): number {
   let joints = 0;
   let breaks = 0;
   for (let index = 1; index < sample.length; index++) {
-    const broken = breaksWord(sample.charAt(index - 1), sample.charAt(index));
-    if (broken !== undefined) joints++;
-    if (broken) breaks++;
+    const joint = jointOf(sample.charCodeAt(index - 1), sample.charCodeAt(index));
+    if (joint !== NEUTRAL) joints++;
+    if (joint === BREAK) breaks++;
   }
-  return joints >= 6 && breaks / joints >= RANDOM_BREAKS;
+  return joints >= 5 ? breaks / joints : 0;
 }
 
-/** Undefined where the joint says nothing: inside a number, or next to punctuation. */
-function breaksWord(first: string, second: string): boolean | undefined {
-  const from = classOf(first);
-  const to = classOf(second);
-  if (!from || !to || (from === 'digit' && to === 'digit')) return undefined;
-  if (from === 'digit' || to === 'digit' || (from === 'lower' && to === 'upper')) return true;
-  return !FOLLOWERS[first.toLowerCase().charCodeAt(0) - 97]?.includes(second.toLowerCase());
-}
+const LOOK_ALIKES: Record<string, string> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', 7: 't', '@': 'a', $: 's' };
 
-function classOf(character: string): 'lower' | 'upper' | 'digit' | undefined {
-  if (character >= 'a' && character <= 'z') return 'lower';
-  if (character >= 'A' && character <= 'Z') return 'upper';
-  return character >= '0' && character <= '9' ? 'digit' : undefined;
+/** Words with digits for letters, as in `S3cur3P@ss`: what people make up for a test. */
+export function isDisguisedWords(value: string): boolean {
+  if (value.length > 24) return false;
+  const plain = value.replace(/(?<=[A-Za-z])[013457@$](?!\d)/g, (sign) => LOOK_ALIKES[sign] ?? sign);
+  const words = plain.replace(/(?<=[a-z]{2})(?=[A-Z][a-z]|\d)/g, ' ');
+  return plain !== value && breakRate(words) < 0.1;
 }
 
 /** Whether much of a value is filler, as typed for an example: `xxxxxxxx`, `abcdef123456`, `a1b2c3d4`, `deadbeefdeadbeef`. */
@@ -56,9 +49,19 @@ export function isPatterned(value: string): boolean {
   return foreseen >= sample.length * 0.35;
 }
 
-/** A stricter test than the opposite of `looksRandom`, for a value whose prefix already says that it is a token. */
+/** Plain words, as in `your-key-goes-here`. For a value whose prefix already says that it is a token. */
 export function isWords(value: string): boolean {
-  return /^(?:[a-z]{1,14}[_-]){2,30}[a-z\d]*$|^(?:[A-Z]{1,14}[_-]){2,30}[A-Z\d]*$|^[A-Z]?[a-z]{3,14}(?:[A-Z][a-z]{1,14}){3,30}$/.test(
-    value,
+  return (
+    /^(?:[a-z]{1,14}[_-]){2,30}[a-z]{0,14}\d{0,6}$|^(?:[A-Z]{1,14}[_-]){2,30}[A-Z]{0,14}\d{0,6}$/.test(value) ||
+    /^[A-Z]?[a-z]{3,14}(?:[A-Z][a-z]{1,14}){3,30}$/.test(value)
   );
+}
+
+const NAME_PART = /^\d{0,8}(?:[A-Z]{1,12}|[a-z]{0,12}(?:[A-Z][a-z]{2,12}){0,4})\d{0,8}[a-z]?$/;
+
+/** Abbreviations and numbers in a row, as in `tls13_aes_gcm` or `k8s-db-pw-v2`, which are no words and not random. */
+export function isCompoundName(value: string): boolean {
+  const parts = value.split(/[_.:/-]+/).filter(Boolean);
+  const isPart = (part: string): boolean => part.length <= 3 || NAME_PART.test(part);
+  return parts.length >= 3 && parts.every(isPart) && !/^[\da-f-]{32,}$/i.test(value);
 }

@@ -1,24 +1,24 @@
 import { findAssignments } from './assignments.ts';
-import { findLogins } from './logins.ts';
+import { findLogins, LIKELY_LOGINS, SURE_LOGINS } from './logins.ts';
 import { findPrivateKeys } from './private-keys.ts';
 import type { Secret } from './secret.ts';
+import { findInSuspects } from './suspects.ts';
 import { findTokens } from './tokens.ts';
 
 export type { Secret } from './secret.ts';
 
-/** Past this length, running a pattern is no slower than looking for its keywords first. */
-const SHORT_TEXT = 8000;
-
 /** The secrets in a text, in order and without overlaps. Time is linear in its length. */
 export function findSecrets(text: string): Secret[] {
-  const lowered = text.length <= SHORT_TEXT ? text.toLowerCase() : undefined;
-  const mentions = (keyword: string): boolean => lowered?.includes(keyword) ?? true;
   return withoutOverlaps([
+    ...findInSuspects(text, findGenerated),
+    ...findLogins(SURE_LOGINS, text, text.toLowerCase()),
     ...findPrivateKeys(text),
-    ...findTokens(text),
-    ...findLogins(text, mentions),
-    ...findAssignments(text, mentions),
   ]);
+}
+
+function findGenerated(text: string): Secret[] {
+  const lowered = text.toLowerCase();
+  return [...findTokens(text), ...findLogins(LIKELY_LOGINS, text, lowered), ...findAssignments(text, lowered)];
 }
 
 /** Of secrets that overlap, the first names them all and covers them all. */

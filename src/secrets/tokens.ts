@@ -1,4 +1,4 @@
-import { FORMATS, type Format } from './formats.ts';
+import { type Format, formats } from './formats.ts';
 import { isPlaceholder } from './placeholders.ts';
 import { isWords } from './randomness.ts';
 import type { Secret } from './secret.ts';
@@ -6,11 +6,11 @@ import type { Secret } from './secret.ts';
 /** A token starts a word, or follows an escape that ends in a letter or digit: `\n`, `%3D`, a terminal colour. */
 const START = '(?<![A-Za-z0-9](?<!\\\\[nrt]|%[0-9A-F]{2}|\\[[0-9;]{1,12}m))';
 
-/** Every token has such a stretch, and most commands have none. */
+/** Every token has such a stretch. */
 const STRETCH = /[\w+/-]{16}/;
 
 /** Up to here, looking for each keyword in turn is quicker than compiling one pattern for them all. */
-const SHORT_TEXT = 8000;
+const SHORT_TEXT = 50_000;
 
 const patterns = new Map<Format, RegExp>();
 let anyKeyword: RegExp | undefined;
@@ -19,7 +19,9 @@ let anyKeyword: RegExp | undefined;
 export function findTokens(text: string): Secret[] {
   if (!STRETCH.test(text)) return [];
   const seen = keywordTest(text);
-  return FORMATS.filter(({ keywords }) => keywords.some(seen)).flatMap((format) => findFormat(format, text));
+  return formats()
+    .filter(({ keywords }) => keywords.some(seen))
+    .flatMap((format) => findFormat(format, text));
 }
 
 export function findFormat(format: Format, text: string): Secret[] {
@@ -45,7 +47,8 @@ function keywordTest(text: string): (keyword: string) => boolean {
   if (text.length <= SHORT_TEXT) return (keyword) => text.includes(keyword);
   anyKeyword ??= new RegExp(
     anyOf(
-      FORMATS.flatMap(({ keywords }) => keywords)
+      formats()
+        .flatMap(({ keywords }) => keywords)
         .sort()
         .reverse(),
     ),

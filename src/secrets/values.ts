@@ -1,6 +1,6 @@
 import { decodedText } from './encoded.ts';
 import { isPlaceholder } from './placeholders.ts';
-import { looksRandom } from './randomness.ts';
+import { isCompoundName, isDisguisedWords, looksRandom } from './randomness.ts';
 
 const SHORTEST = { password: 10, key: 16 };
 
@@ -9,15 +9,17 @@ const NOT_SECRET = [
   // A variable, a template or a format string
   /^[$%@#][A-Za-z_]\w*%?$|^\$[A-Z_]{3}|\$[{(]|\{\{|#\{|<%|%\(|^[{<[].*[}>\]]$|\{\w{0,40}\}|<[\w-]{1,40}>/,
   // Cut short or masked
-  /\.\.\.|\*\*\*/,
+  /\.\.|\*\*\*/,
   // A hash, or sealed by SOPS, dotenvx or Jasypt
   /^\$(?:\d[a-z]?|argon2|scrypt|pbkdf2|apr1|y\$)|^(?:sha\d{1,3}|md5|pbkdf2|scrypt|SCRAM)[-:_$]|^ENC[[(]|^encrypted:/i,
   // Public: publishable keys, SSH and age recipients, certificates, addresses on a chain
   /^(?:pk[_.-]|pub[_-]|phc_|sb_publishable_|age1|AAAA[BCE][23]|LS0tLS1CRUdJTi|MI[GI].{2,5}(?:BgkqhkiG|GCSqGSIb)|0x[\da-fA-F]{40}$)/,
   // The formats have already judged a JSON Web Token.
-  /^eyJ[\w-]+\./,
+  /^eyJ(?:hbGci|0eXAi|[\w-]+\.)/,
   // A place
   /^[a-z][a-z\d+.-]{1,20}:\/\/|^(?:arn|urn):|^(?:~|\.\.?)\/|^(?:\/?[a-z][a-z\d_.-]{1,40}\/){2}|^\/?[a-z]{4,20}\/[a-z]{4}|\.[a-z]{2,5}$/,
+  // A number in code
+  /^0x[\da-f]{1,16}[ul]{0,3}$/i,
   // A regular expression
   /\[(?:\^|[aA0]-)|\\[dwsbux.]|\(\?[:=!]/,
 ];
@@ -29,7 +31,7 @@ export function isGenerated(value: string, kind: 'password' | 'key'): boolean {
   if (value.length < SHORTEST[kind] || isStandIn(value)) return false;
   const decoded = decodedText(value);
   if (decoded !== undefined) return !isPlaceholder(decoded) && looksRandom(decoded.slice(decoded.indexOf(':') + 1));
-  return looksRandom(value) && !(value.length < 24 && /p[a@4][s$5]{2}w|s[e3]cr[e3]t/i.test(value));
+  return looksRandom(value) && !isCompoundName(value) && !isDisguisedWords(value);
 }
 
 /** The same where the place leaves no doubt, as in a URL for a real host: a password that a person chose counts too. */
@@ -39,6 +41,6 @@ export function isPassword(value: string): boolean {
   return looksRandom(value) || (/\d/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value));
 }
 
-function isStandIn(value: string): boolean {
+export function isStandIn(value: string): boolean {
   return NOT_SECRET.some((pattern) => pattern.test(value)) || isPlaceholder(value);
 }

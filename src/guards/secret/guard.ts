@@ -1,3 +1,21 @@
 import type { Guard } from '../../pipeline/feature.ts';
+import { markerRefusal } from './markers.ts';
+import { outgoingTexts } from './outgoing.ts';
+import { secretRefusal } from './secrets.ts';
 
-export const secretGuard: Guard = { id: 'secret', rules: {}, on: {} };
+export const secretGuard: Guard = {
+  id: 'secret',
+  rules: {
+    'secret.write': 'A secret in text that a tool would write to a file.',
+    'secret.command': 'A secret spelled out in a shell command.',
+    'secret.send': 'A secret in the input of any other tool, such as a web request, a subagent or an MCP server.',
+    'secret.marker': 'A redaction marker written to a file, where it would replace the real value.',
+  },
+  on: {
+    async PreToolUse(context) {
+      const outgoing = outgoingTexts(context);
+      const refusals = [await secretRefusal(outgoing, context), markerRefusal(outgoing, context)];
+      return { refusals: refusals.filter((refusal) => refusal !== undefined) };
+    },
+  },
+};

@@ -1,3 +1,4 @@
+import * as z from 'zod/mini';
 import { mode, section, setting, texts } from '../../config/fields.ts';
 
 export const secretSettings = section(
@@ -5,6 +6,7 @@ export const secretSettings = section(
     mode,
     allowPaths: setting(texts, [], 'Globs of files that may hold secrets, such as fixtures.'),
     allowFingerprints: setting(texts, [], 'Fingerprints of values that are not secret, as a refusal prints them.'),
+    redactOutput: setting(z.boolean(), true, "Replace secrets in a tool's output by markers, whatever the mode is."),
   },
-  'Secrets in what a tool would write or send.',
+  'Secrets in what a tool would write, send or show.',
 );

@@ -1,0 +1,45 @@
+import type { Environment } from '../system/environment.ts';
+import { isSecretName } from './names.ts';
+import { findSecrets, withoutOverlaps } from './scan.ts';
+import type { Secret } from './secret.ts';
+import { isPassword, isStandIn } from './values.ts';
+
+export type KnownSecret = Omit<Secret, 'start' | 'end'>;
+
+/** Each one costs a pass over the text. */
+const MOST_KNOWN = 200;
+const SHORTEST = 8;
+
+/** The values of the secret variables that occur in the text, whatever their shape. */
+export function variablesIn(text: string, env: Environment, alsoSecret: readonly string[]): KnownSecret[] {
+  const known: KnownSecret[] = [];
+  for (const [name, value = ''] of Object.entries(env)) {
+    if (value.length < SHORTEST) continue;
+    const listed = alsoSecret.includes(name);
+    if (!(listed || isSecretName(name)) || !text.includes(value)) continue;
+    // With POSTGRES_PASSWORD=postgres, the word must not vanish from every output.
+    if (listed || isPassword(value) || (value.length >= 16 && !isStandIn(value))) {
+      known.push({ kind: 'variable', label: `value of ${name}`, value });
+    }
+  }
+  return known;
+}
+
+/** What `findSecrets` finds, and every other place where one of those values, or a known one, stands. */
+export function findEverywhere(text: string, known: readonly KnownSecret[]): Secret[] {
+  const found = findSecrets(text);
+  const distinct = new Map([...known, ...found].map((secret) => [secret.value, secret]));
+  for (const secret of [...distinct.values()].slice(0, MOST_KNOWN)) {
+    const { value } = secret;
+    for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length)) {
+      found.push({ ...secret, start, end: start + value.length });
+    }
+  }
+  return withoutOverlaps(found);
+}
+
+/** The values of the secrets in a text, looking for the known ones by value too. */
+export function valuesIn(text: string, known: readonly KnownSecret[]): Set<string> {
+  const present = known.slice(0, MOST_KNOWN).filter(({ value }) => text.includes(value));
+  return new Set([...present, ...findSecrets(text)].map(({ value }) => value));
+}
