@@ -18,12 +18,15 @@ test.each([
   ['Bash', 'hello'],
   ['Read', 'beta'],
   ['Edit', 'beta'],
-  ['Grep.content', 'beta'],
+  ['Grep.content', 'alpha'],
 ])('the output of %s keeps its shape', async (name, word) => {
   const place = scratch();
   const payload = recorded(place, `PostToolUse.${name}`);
   const response = (value) => JSON.stringify(payload.tool_response).replaceAll(word, ` ${value}`);
-  const { output } = await session(place).send('PostToolUse', { ...payload, tool_response: JSON.parse(response(TOKEN)) });
+  const { output } = await session(place).send('PostToolUse', {
+    ...payload,
+    tool_response: JSON.parse(response(TOKEN)),
+  });
   expect(JSON.stringify(output).replace(MARKER, 'hidden')).toBe(response('hidden'));
 });
 
@@ -32,7 +35,11 @@ test('output with no secret is left alone', async () => {
 });
 
 test('MCP output is redacted in strings, under secret keys and in keys, and its images stay whole', async () => {
-  const image = { type: 'image', mimeType: 'image/png', data: generate('{{base64:99}}/AKIA{{upper:16}}/{{base64:99}}') };
+  const image = {
+    type: 'image',
+    mimeType: 'image/png',
+    data: generate('{{base64:99}}/AKIA{{upper:16}}/{{base64:99}}'),
+  };
   const response = [image, { text: `a ${TOKEN} b`, password: generate('{{alnum:20}}'), [OTHER]: [1, null] }];
   const { output } = await session(scratch()).post('mcp__vault__get', {}, response);
   expect(JSON.parse(JSON.stringify(output).replace(MARKER, 'X'))).toEqual([
