@@ -4,6 +4,7 @@ import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { defaults } from '../src/config/defaults.ts';
 import { configJsonSchema } from '../src/config/json-schema.ts';
 import { EVENT_NAMES } from '../src/pipeline/event.ts';
+import { buildHookBundles } from './hook-bundles.ts';
 import { buildInstallFiles } from './install-files.ts';
 
 // With the defaults inlined, a hook loads zod only when there is a config file to check.
@@ -36,15 +37,14 @@ const shared: BuildOptions = {
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
-  build({ ...shared, entryPoints: EVENT_NAMES.map((event) => `hooks/${event}.ts`), outdir: 'dist/hooks' }),
   build({
     ...shared,
-    entryPoints: { pipeline: 'src/pipeline/process.ts' },
-    outdir: 'dist',
-    minifyWhitespace: true,
+    entryPoints: EVENT_NAMES.map((event) => `hooks/${event}.ts`),
+    outdir: 'dist/hooks',
     minifySyntax: true,
-    legalComments: 'external',
+    minifyWhitespace: true,
   }),
+  buildHookBundles(shared),
   build({ ...shared, entryPoints: { index: 'src/index.ts', flag: 'src/worker-mode.ts' }, outdir: 'dist' }),
   build({
     ...shared,

@@ -16,7 +16,7 @@ export interface Invocation extends Circumstances {
   cwd: string;
 }
 
-const SILENCE: HookResult = { exitCode: 0, stdout: '', stderr: '', emitted: () => {} };
+const SILENCE: HookResult = { exitCode: 0, stdout: '', stderr: '', emitted: () => {}, workloads: [] };
 
 /** One payload in, one response out. It keeps no state between calls, and never throws. */
 export async function handlePayload(read: () => Uint8Array, invocation: Invocation): Promise<HookResult> {

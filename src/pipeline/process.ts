@@ -10,11 +10,15 @@ import { handlePayload } from './handle.ts';
 const STORE_PATIENCE = 1300;
 
 /** Serves one event as a process: payload on stdin, response on stdout and stderr, then exit. */
-export async function serve(event: string, harness: HarnessName, beforeResponse?: () => void): Promise<never> {
+export async function serve(
+  event: string,
+  harness: HarnessName,
+  saveCaches?: (workloads: string[]) => void,
+): Promise<never> {
   const env = { ...process.env };
   const store = new Store(stateHome(env), STORE_PATIENCE);
   const result = await handlePayload(readStdin, { event, harness, env, store, now: Date.now(), cwd: currentFolder() });
-  beforeResponse?.();
+  saveCaches?.(result.workloads);
   try {
     write(1, result.stdout);
     write(2, result.stderr);

@@ -18,6 +18,8 @@ import { Tally } from './tally.ts';
 export interface HookResult extends HookResponse {
   /** Call once the response is written. Until then nothing counts as shown. */
   emitted(): void;
+  /** The kinds of work that were done, so that a code cache can grow to cover them. */
+  workloads: string[];
 }
 
 /** guards → context features → coordination (panes only) → budget → response */
@@ -51,7 +53,9 @@ export async function runEvent(
   }
 
   const { decision, emitted } = decide(tally, adapter);
-  return { ...adapter.respond(event, decision), emitted };
+  const firstWord = /^\s*(\w{1,16})\b/.exec(event.tool?.shell ?? '')?.[1];
+  const workloads = [`${worker} ${event.tool?.name}`, firstWord ?? ''];
+  return { ...adapter.respond(event, decision), emitted, workloads };
 }
 
 async function coordinate(seat: Seat, tally: Tally): Promise<void> {

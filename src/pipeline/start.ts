@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { stateHome } from '../system/environment.ts';
-import { loadWithCodeCache } from './code-cache.ts';
+import { Bundles } from './bundles.ts';
 import type { EventName } from './event.ts';
 import type { serve } from './process.ts';
 
@@ -8,9 +8,9 @@ import type { serve } from './process.ts';
 export function start(event: EventName): void {
   const harness = process.argv.some((argument) => /^(?:--harness=)?codex$/.test(argument)) ? 'codex' : 'claude';
   try {
-    const bundle = join(dirname(import.meta.filename), '../pipeline.cjs');
-    const { exports, saveCache } = loadWithCodeCache(bundle, join(stateHome(process.env), 'cache'), event);
-    (exports as { serve: typeof serve }).serve(event, harness, saveCache).catch((error) => fail(event, error));
+    const bundles = new Bundles(dirname(dirname(import.meta.filename)), join(stateHome(process.env), 'cache', event));
+    const pipeline = bundles.load('pipeline.cjs') as { serve: typeof serve };
+    pipeline.serve(event, harness, (workloads) => bundles.saveCaches(workloads)).catch((error) => fail(event, error));
   } catch (error) {
     fail(event, error);
   }

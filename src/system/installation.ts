@@ -29,3 +29,12 @@ export function findOnPath(program: string, env: Environment): string | undefine
       return stats?.isFile() && stats.mode & 0o111;
     });
 }
+
+/** The real folder of the package that `require(name)` would load in `from`. */
+export function findDependency(name: string, from: string): string | undefined {
+  for (let folder = from; ; folder = dirname(folder)) {
+    const candidate = join(folder, 'node_modules', name);
+    if (statOf(join(candidate, 'package.json'))) return realPath(candidate);
+    if (dirname(folder) === folder) return undefined;
+  }
+}

@@ -4,28 +4,23 @@ import { expect, test } from 'vitest';
 import { REPO, scratch } from '../support/scratch.ts';
 import { session } from '../support/session.ts';
 
-async function cached() {
-  const place = scratch();
-  const pane = session(place, { built: true });
-  await pane.bash('ls');
-  const folder = join(place.stateHome, 'cache');
-  const file = join(
-    folder,
-    readdirSync(folder).find((name) => name.startsWith('PreToolUse')),
-  );
-  return { place, pane, file, bytes: readFileSync(file) };
-}
-
 test.each([
   ['cut short', (bytes) => bytes.subarray(0, 5000)],
   ['empty', () => ''],
   ['all zeros', (bytes) => Buffer.alloc(bytes.length)],
   ['damaged in the middle', (bytes) => Buffer.from(bytes).fill(0xff, 4000, 9000)],
 ])('a cache that is %s is replaced', async (_, damage) => {
-  const { pane, file, bytes } = await cached();
-  writeFileSync(file, damage(bytes));
-  expect((await pane.bash('echo "')).rules).toEqual(['shell.syntax']);
-  expect(readFileSync(file).equals(Buffer.from(damage(bytes)))).toBe(false);
+  const place = scratch();
+  const pane = session(place, { built: true });
+  await pane.bash('ls');
+  const folder = join(place.stateHome, 'cache');
+  const damaged = readdirSync(folder).map((name) => [
+    join(folder, name),
+    Buffer.from(damage(readFileSync(join(folder, name)))),
+  ]);
+  for (const [file, bytes] of damaged) writeFileSync(file, bytes);
+  expect(await pane.bash('echo "')).toMatchObject({ rules: ['shell.syntax'], notice: '' });
+  expect(damaged.filter(([file, bytes]) => readFileSync(file).equals(bytes))).toEqual([]);
   expect((await pane.bash('ls')).code).toBe(0);
 });
 
