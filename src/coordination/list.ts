@@ -1,5 +1,7 @@
 import type { CoordinationFeature } from '../pipeline/feature.ts';
+import { brainFeed } from './brain-feed.ts';
 import { broadcasts } from './broadcasts/feature.ts';
+import { fleet } from './fleet/feature.ts';
 import { inbox } from './inbox/feature.ts';
 import { ledgerDecision } from './ledger/decision.ts';
 import { ledger } from './ledger/feature.ts';
@@ -15,6 +17,8 @@ export const COORDINATION_FEATURES: readonly CoordinationFeature[] = [
   binding,
   claimWatch,
   inbox,
+  brainFeed,
+  fleet,
   broadcasts,
   ledger,
   ledgerDecision,

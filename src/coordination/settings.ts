@@ -1,4 +1,5 @@
-import { count, optional, section, setting, text, texts } from '../config/fields.ts';
+import { count, section, setting, texts } from '../config/fields.ts';
+import { fleetSettings } from './fleet/settings.ts';
 
 export const coordinationSettings = {
   broadcasts: section(
@@ -10,5 +11,5 @@ export const coordinationSettings = {
     { lanes: setting(texts, ['eng', 'ci'], 'The lanes that are asked to declare their waits.') },
     'Waits.',
   ),
-  fleet: section({ url: optional(text, 'A redis:// or rediss:// URL.') }, 'Broadcasts across machines.'),
+  fleet: fleetSettings,
 };

@@ -9,13 +9,15 @@ import {
   SEVERITIES,
   type Severity,
 } from '../../coordination/broadcasts/broadcasts.ts';
+import { sendToFleet } from '../../coordination/fleet/send.ts';
 import { OPERATOR, parseName } from '../../sessions/names.ts';
 import { formatDuration, parseDuration } from '../../text/duration.ts';
 import { addCommand, type Cli } from '../cli.ts';
+import { effectiveConfig } from '../context/config.ts';
 import { print, printJson, printListing } from '../terminal.ts';
 import { callerOf, closeToWorkers, type JsonOption, parseId, readBody } from './arguments.ts';
 
-type SendOptions = JsonOption & { severity: Severity; ttl?: string; channel?: string };
+type SendOptions = JsonOption & { severity: Severity; ttl?: string; channel?: string; fleet?: boolean };
 
 export function addBroadcastCommands(program: Command, cli: Cli): void {
   const { store, now } = cli;
@@ -31,6 +33,7 @@ export function addBroadcastCommands(program: Command, cli: Cli): void {
     .addOption(new Option('--severity <level>', 'alert and critical repeat').choices(SEVERITIES).default('info'))
     .option('--ttl <duration>', 'how long it lives (default: info 4h, alert 1h, critical 30m)')
     .option('--channel <name>', 'only for the panes that listen to this channel')
+    .option('--fleet', 'also publish it to the other machines of the fleet')
     .option('--json', 'print the broadcast as JSON')
     .action((text: string, options: SendOptions) => send(cli, text, options));
 
@@ -74,14 +77,16 @@ export function addBroadcastCommands(program: Command, cli: Cli): void {
 }
 
 async function send(cli: Cli, text: string, options: SendOptions): Promise<void> {
-  const { severity, ttl, json } = options;
+  const { severity, ttl, fleet, json } = options;
   const lifetime = ttl === undefined ? LIFETIMES[severity] : parseDuration(ttl);
   const channel = options.channel === undefined ? undefined : parseName(options.channel, 'channel');
   const body = await readBody(text, 'broadcast');
   const now = cli.now();
   const draft = { from: callerOf(cli).address, body, severity, channel, expires: now + lifetime };
-  const broadcast = publishBroadcast(cli.store, draft, now);
-  const audience = channel ? `the panes on channel ${channel}` : 'every pane';
+  const broadcast = fleet
+    ? await sendToFleet(cli.store, (await effectiveConfig(cli)).fleet, draft, now)
+    : publishBroadcast(cli.store, draft, now);
+  const audience = `every pane${fleet ? ' of the fleet' : ''}${channel ? ` on channel ${channel}` : ''}`;
   if (json) printJson(broadcast);
   else print(`Broadcast ${broadcast.id} (${severity}) is for ${audience}, and lives ${formatDuration(lifetime)}.`);
 }

@@ -2,6 +2,10 @@ import type { Store } from '../../store/store.ts';
 import { DAY } from '../../text/duration.ts';
 import type { TaskKey } from '../swarm/tasks.ts';
 
+/** What follows FROM, for the events that `@address` has not acknowledged. It never reads those that it has. */
+export const UNHANDLED_EVENTS = `ledger_deliveries INDEXED BY ledger_unhandled JOIN ledger ON id = event
+  WHERE address = @address AND acknowledged IS NULL`;
+
 export function deliver(store: Store, event: number, address: string): void {
   store.run('INSERT OR IGNORE INTO ledger_deliveries (event, address) VALUES (?, ?)', event, address);
 }

@@ -82,7 +82,7 @@ function insert(store: Store, { swarm, from, task, body }: NewEvent, audience: R
   return Number(store.run(sql, [swarm, from, audience, task, now, body]).lastInsertRowid);
 }
 
-function getEvent(store: Store, id: number): LedgerEvent {
+export function getEvent(store: Store, id: number): LedgerEvent {
   const row = store.get<Row>(`SELECT ${COLUMNS} FROM ledger WHERE id = ?`, id);
   if (!row) throw new Error(`There is no ledger event ${id}. Nothing was acknowledged.`);
   return withDeliveries(store, row);

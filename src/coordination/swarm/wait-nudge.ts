@@ -27,6 +27,6 @@ function nudge(context: PaneContext): Outcome | undefined {
   ].join('\n');
   const shown = (): void => void store.run('UPDATE members SET nudged = ? WHERE address = ?', now, seat.address);
   return {
-    notes: [{ priority: 'refocus', text, key: `wait ${seat.address} ${member.nudged ?? member.joined}`, shown }],
+    notes: [{ priority: 'refocus', text, key: `wait ${seat.address} ${member.joined} ${member.nudged}`, shown }],
   };
 }

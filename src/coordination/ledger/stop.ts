@@ -1,0 +1,70 @@
+import type { Note, Outcome, PaneContext } from '../../pipeline/feature.ts';
+import { quickDigest } from '../../system/digest.ts';
+import { cliCommand } from '../../system/installation.ts';
+import { fence, HEADINGS } from '../../text/fence.ts';
+import { oneLine } from '../../text/printable.ts';
+import { countHold, MOST_HOLDS } from '../stop-holds.ts';
+import { UNHANDLED_EVENTS } from './deliveries.ts';
+import { getEvent, recordInLedger } from './events.ts';
+
+interface Held {
+  id: number;
+  swarm: string;
+  holds: number;
+}
+
+const MOST_QUOTED = 5;
+const MOST_NAMED = 64;
+const EXCERPT = 200;
+
+/** One short note for all unhandled events, so that a hold counts for each of them however long they are. */
+export function holdStop(context: PaneContext): Note | undefined {
+  const { store, seat, env, event } = context;
+  const events = select(context, `holds < ${MOST_HOLDS}`);
+  if (events.length === 0) return undefined;
+  const quoted = events.slice(0, MOST_QUOTED).map(({ id }) => {
+    const { from, body } = getEvent(store, id);
+    return `Event ${id}:\n${fence(from, oneLine(body, EXCERPT))}`;
+  });
+  const count = events.length === 1 ? '1 event is' : `${events.length} events are`;
+  const advice = `Act on each before you stop, then run: ${cliCommand(env)} ledger ack ${idsOf(events).join(' ')}`;
+  return {
+    priority: 'ledger',
+    text: [`${HEADINGS.ledger}: ${count} unhandled.`, ...quoted, advice].join('\n'),
+    key: `hold ${seat.key} ${event.turnId} ${seat.holds} ${quickDigest(JSON.stringify(events))}`,
+    shown(): void {
+      const update = 'UPDATE ledger_deliveries SET holds = ? WHERE event = ? AND address = ?';
+      for (const { id, holds } of events) store.run(update, holds + 1, id, seat.address);
+      countHold(context);
+    },
+  };
+}
+
+/** Records, once, that a session stopped with events that had held it as often as they may. */
+export function letPass(context: PaneContext): Outcome | undefined {
+  const { store, seat, now } = context;
+  const unrecorded = (): Held[] => select(context, `holds >= ${MOST_HOLDS} AND passed IS NULL`);
+  if (unrecorded().length === 0) return undefined;
+  return store.transaction(() => {
+    const events = unrecorded();
+    const update = 'UPDATE ledger_deliveries SET passed = ? WHERE event = ? AND address = ?';
+    for (const { id } of events) store.run(update, now, id, seat.address);
+    const notices = [...new Set(events.map(({ swarm }) => swarm))].map((swarm) => {
+      const ids = idsOf(events.filter((event) => event.swarm === swarm)).join(', ');
+      const record = `${seat.address} stopped after ${MOST_HOLDS} holds, with these events unhandled: ${ids}.`;
+      recordInLedger(store, swarm, record, now);
+      return record;
+    });
+    return { notices };
+  });
+}
+
+function select({ store, seat: { address } }: PaneContext, condition: string): Held[] {
+  return store.all<Held>(`SELECT id, swarm, holds FROM ${UNHANDLED_EVENTS} AND ${condition} ORDER BY event`, {
+    address,
+  });
+}
+
+function idsOf(events: readonly Held[]): number[] {
+  return events.slice(0, MOST_NAMED).map(({ id }) => id);
+}
