@@ -8,6 +8,9 @@ export type FileContext = Pick<HookContext, 'config' | 'project' | 'env'>;
 
 const LARGEST_CREDENTIAL = 4 * 1024 * 1024;
 
+/** Variables that tell a program where its credentials are, under any name. */
+const POINTERS = ['KUBECONFIG', 'GOOGLE_APPLICATION_CREDENTIALS', 'AWS_SHARED_CREDENTIALS_FILE', 'NETRC', 'PGPASSFILE'];
+
 /**
  * What kind of credential file an absolute path is, itself or through a symlink. It need not exist. Undefined for
  * folders, templates, public halves, and settings files such as `.npmrc` that hold no login.
@@ -26,6 +29,7 @@ export async function kindByName(path: string, context: FileContext): Promise<Cr
     const text = known.holds && peek(path);
     if (!known.holds || (text === undefined ? known.presumed : known.holds.test(text))) return known.kind;
   }
+  if (POINTERS.some((variable) => context.env[variable] === path)) return 'store';
   return (await matchesPath(path, context.config.guards.credential.files, context)) ? 'configured' : undefined;
 }
 

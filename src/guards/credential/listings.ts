@@ -1,0 +1,45 @@
+import { resolve } from 'node:path';
+import { findMatches } from '../../shell/find.ts';
+import { Options } from '../../shell/options.ts';
+import type { Command } from '../../shell/script.ts';
+import type { Call } from './call.ts';
+import { fileSecrets, secretsAmong } from './file-secrets.ts';
+import { matchedBy, readGrep } from './programs/grep.ts';
+import type { Secret } from './secret.ts';
+import { selected } from './selection.ts';
+import { secretsBelow } from './walk.ts';
+
+const PASSES_NAMES_ON = ['read', 'mapfile', 'readarray', 'sort', 'uniq', 'head', 'tail', 'tac', 'tr', 'cat', 'tee'];
+const SEARCHES = ['grep', 'egrep', 'rg'];
+
+/** The credential files whose names a command prints, for another command to open. `piped` are those on its input. */
+export async function listedBy(call: Call, piped: () => Promise<Secret[]>): Promise<Secret[]> {
+  const { command, context } = call;
+  if (command.program === 'find') return secretsAmong(findMatches(command).paths, context);
+  if (command.program === 'ls') return listedByLs(call);
+  if (PASSES_NAMES_ON.includes(command.program)) return piped();
+  if (!SEARCHES.includes(command.program)) return [];
+
+  const grep = readGrep(command.program, command.args);
+  if (grep.options.has('-l', '--files-with-matches')) {
+    const wholeFile = { ...grep.selection, before: Number.POSITIVE_INFINITY, after: Number.POSITIVE_INFINITY };
+    const matched = await matchedBy(call, { ...grep, selection: wholeFile });
+    return (await Promise.all(matched.map(({ name }) => fileSecrets(name, context)))).flat();
+  }
+  return (await piped()).filter(({ name }) => {
+    const text = asListed(name, command);
+    return selected([{ origin: 'search', name, lines: [{ text, hidden: text }] }], grep.selection).length > 0;
+  });
+}
+
+async function listedByLs(call: Call): Promise<Secret[]> {
+  const options = new Options(call.command.args);
+  if (options.operands.length > 0) return call.files(options.operands);
+  const takes = async (path: string, isFolder: boolean): Promise<boolean> =>
+    !isFolder && (!path.startsWith('.') || options.has('-a', '-A'));
+  return secretsBelow(call.command.cwd, { takes }, call.context);
+}
+
+function asListed(path: string, { cwd }: Command): string {
+  return path.startsWith(`${cwd}/`) ? `.${resolve(path).slice(cwd.length)}` : path;
+}

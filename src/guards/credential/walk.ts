@@ -1,0 +1,62 @@
+import { type Dirent, readdirSync } from 'node:fs';
+import { sep } from 'node:path';
+import { matchesGlob } from '../../project/globs.ts';
+import type { Word } from '../../shell/script.ts';
+import { statOf } from '../../system/files.ts';
+import { fileSecrets } from './file-secrets.ts';
+import { type FileContext, kindByName } from './files.ts';
+import type { Secret } from './secret.ts';
+
+export interface Reach {
+  followsLinks?: boolean;
+  /** Whether the program takes this file, or enters this folder. The path is relative to where it starts. */
+  takes?(path: string, isFolder: boolean): Promise<boolean>;
+}
+
+const MOST_ENTRIES = 20_000;
+const ENOUGH_FILES = 200;
+
+/** Large, and full of other people's test keys. */
+const SKIPPED = ['.git', 'node_modules', 'site-packages', '.venv', '__pycache__', '.cache', '.next', '.terraform'];
+
+/** The credential files below a folder. Shallow ones come first, since they are the likely ones and the walk is bounded. */
+export async function secretsBelow(root: string, reach: Reach, context: FileContext): Promise<Secret[]> {
+  const found: Secret[] = [];
+  const base = root.endsWith(sep) ? root : root + sep;
+  const folders = [''];
+  let seen = 0;
+  for (const folder of folders) {
+    for (const entry of entriesOf(base + folder)) {
+      if (++seen > MOST_ENTRIES || found.length >= ENOUGH_FILES) return found;
+      const inner = folder + entry.name;
+      const path = base + inner;
+      const linked = entry.isSymbolicLink();
+      const target = linked ? reach.followsLinks && statOf(path) : entry;
+      if (!target) continue;
+      if (target.isDirectory()) {
+        if (!SKIPPED.includes(entry.name) && (await reach.takes?.(inner, true)) !== false) folders.push(inner + sep);
+      } else if ((linked || (await kindByName(path, context))) && (await reach.takes?.(inner, false)) !== false) {
+        found.push(...(await fileSecrets(path, context)));
+      }
+    }
+  }
+  return found;
+}
+
+/** A `Reach.takes` for the exclusions of tar, zip, rsync and diff, which match a name or any tail of a path. */
+export function withoutExcluded(exclusions: readonly Word[]): NonNullable<Reach['takes']> {
+  const globs = exclusions.flatMap(({ text, glob = text }) => {
+    const bare = glob.replace(/^(?:\.?\/|\*\/)|\/\*{0,2}$/g, '');
+    return [`**/${bare}`, `**/${bare.split('/').slice(1).join('/') || bare}`];
+  });
+  return async (path) => !(await matchesGlob(path, globs));
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // What we may not list, the program may not either.
+    return [];
+  }
+}
