@@ -15,9 +15,9 @@ function project() {
   place.write({
     '.gitignore': '.env\nbuild/\n',
     '.env': DOTENV,
-    'web/.env': DOTENV,
+    'apps/web/.env': DOTENV,
     'build/.env': DOTENV,
-    'web/menu.txt': 'LUNCH is at noon\n',
+    'apps/web/menu.txt': 'LUNCH is at noon\n',
   });
   return place;
 }
@@ -31,10 +31,11 @@ test('a worker is refused a dotenv file, and the calls that pass show nothing of
     { tool: 'Bash', input: { command: 'cat .env' } },
     grep({ glob: '.env*' }),
     grep({ path: 'build' }),
+    grep({ path: 'apps/web' }),
   ];
   const passed = [
     grep({}),
-    grep({ path: 'web' }),
+    grep({ path: 'apps' }),
     { tool: 'Edit', input: { file_path, old_string: 'PORT=3000', new_string: 'PORT=4000' } },
     { tool: 'Bash', input: { command: "printf '\\n%s\\n' 'NAME=value' >> .env" } },
   ];

@@ -177,6 +177,7 @@ const BLOCKED = {
       grep -rn "$UNKNOWN" .
       grep -rP '(?<=KEY=)\K.*' .
       rg -uu STRIPE
+      cd apps/web && rg --hidden STRIPE .
       rg --hidden --no-ignore DATABASE_URL .
       rg STRIPE -g '.env*'
       rg aws_secret ~/.aws
@@ -186,6 +187,7 @@ const BLOCKED = {
       find . -type f -exec grep -H DATABASE {} +
     `),
     grep({ pattern: 'KEY', glob: '.env*' }),
+    grep({ pattern: 'KEY', path: 'apps/web' }),
     grep({ pattern: 'STRIPE', glob: '*.ts,**/.env' }),
     grep({ pattern: '.*', path: '{{HOME}}/.ssh' }),
   ],
@@ -518,6 +520,8 @@ const PASSED = [
     rg STRIPE_SECRET_KEY
     rg --hidden STRIPE_SECRET_KEY
     rg -u STRIPE_SECRET_KEY
+    rg --hidden STRIPE . apps/web
+    cd apps/web && rg --hidden STRIPE
     rg -uu -t ts STRIPE
     rg -uu -g '!.env*' STRIPE
     rg --files -uu

@@ -1,6 +1,7 @@
-import { basename, relative } from 'node:path';
+import { basename, dirname, relative, resolve } from 'node:path';
 import { matchesGlob } from '../../project/globs.ts';
-import { askGit, isGitIgnored } from '../../project/repository.ts';
+import { askGit, findRepository, isGitIgnored } from '../../project/repository.ts';
+import { realPath } from '../../system/files.ts';
 import type { FileContext } from './files.ts';
 import type { Secret } from './secret.ts';
 import { type Selection, selected } from './selection.ts';
@@ -11,6 +12,8 @@ export interface Coverage {
   hidden: boolean;
   ignored: boolean;
   followsLinks?: boolean;
+  /** It is given `.` as the place to search. */
+  fromDot?: boolean;
   /** The last one that matches decides, and `!` excludes. As in ripgrep, a match outranks `hidden` and `ignored`. */
   globs: readonly string[];
   /** Languages, as ripgrep names them. */
@@ -48,13 +51,24 @@ export async function searchFolder(
   );
   if (coverage.ignored || printed.length === 0) return printed;
 
-  const hurdles = await Promise.all(printed.map(({ name }) => ignorableSteps(relative(root, name), coverage)));
-  const asked = hurdles.flat().join('\0');
-  const answer = askGit(root, ['check-ignore', '--no-index', '--stdin', '-z'], context.env, asked);
-  const ignored = new Set(answer?.split('\0'));
   // Git calls everything in an ignored folder ignored, but a search that starts in one does search it.
-  if (ignored.size > 0 && isGitIgnored(root, context.env)) return printed;
+  if (isGitIgnored(root, context.env)) return printed;
+  const hurdles = await Promise.all(printed.map(({ name }) => ignorableSteps(relative(root, name), coverage)));
+  const ignored = ignoredAmong(hurdles.flat(), root, coverage, context);
   return printed.filter((_, index) => !hurdles[index]?.some((step) => ignored.has(step)));
+}
+
+function ignoredAmong(steps: string[], root: string, { fromDot }: Coverage, { env }: FileContext): Set<string> {
+  const answer = askGit(root, ['check-ignore', '--no-index', '--stdin', '-z', '-v'], env, steps.join('\0')) ?? '';
+  const top = findRepository(root)?.worktree ?? root;
+  const start = realPath(root);
+  const ignored = new Set<string>();
+  for (const [, source = '', pattern = '', step = ''] of answer.matchAll(/([^\0]*)\0\d+\0([^\0]*)\0([^\0]*)\0/g)) {
+    // Started at `.`, ripgrep 14 misses the rules of the folders above for a name that starts with a dot.
+    const missed = fromDot && start !== top && /^\.[^/]*$/.test(step) && dirname(resolve(top, source)) !== start;
+    if (!missed && !pattern.startsWith('!')) ignored.add(step);
+  }
+  return ignored;
 }
 
 async function covers({ globs, hidden, types = [] }: Coverage, path: string, isFolder: boolean): Promise<boolean> {

@@ -74,6 +74,12 @@ async function grepped(input: JsonObject, context: HookContext): Promise<Secret[
     .split(/\s+/)
     .flatMap((glob) => (glob.includes('{') ? glob : glob.split(',')));
   const type = stringOf(input.type);
-  const coverage = { hidden: true, ignored: false, globs: globs.filter(Boolean), types: type ? [type] : [] };
+  const coverage = {
+    hidden: true,
+    ignored: false,
+    fromDot: true,
+    globs: globs.filter(Boolean),
+    types: type ? [type] : [],
+  };
   return searchFolder(root, { coverage, selection }, context);
 }

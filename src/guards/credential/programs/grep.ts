@@ -82,14 +82,9 @@ export async function matchedBy(call: Call, { options, files, selection }: GrepA
     }
     const root = resolve(call.command.cwd, file.text);
     if (recursive && statOf(root)?.isDirectory()) {
+      const coverage = { ...coverageOf(program, options), fromDot: !searchesHere && file.text === '.' };
       const shown = (path: string): string => label(file.text === '.' ? `./${path}` : join(file.text, path));
-      secrets.push(
-        ...(await searchFolder(
-          root,
-          { coverage: coverageOf(program, options), selection, label: shown },
-          call.context,
-        )),
-      );
+      secrets.push(...(await searchFolder(root, { coverage, selection, label: shown }, call.context)));
     }
   }
   return secrets;
