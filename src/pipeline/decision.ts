@@ -36,20 +36,20 @@ export function decide(tally: Tally, adapter: HookAdapter): { decision: Decision
   // Without the store a repeat is better than a loss, but a hold that cannot be counted would never end.
   const notes = chooseNotes([...warnings, ...tally.notes], room, (note) => reserve(note.key, event.name !== 'Stop'));
 
-  const notices: string[] = tally.warnings.map(({ rule, found }) => `warning [${rule}]: ${found}`);
-  for (const notice of event.name === 'SessionEnd' ? [] : tally.notices) {
-    if (reserve(`notice ${event.sessionId} ${quickDigest(notice)}`, true) || event.name === 'SessionStart')
-      notices.push(notice);
+  const context = printable(notes.map((note) => note.text).join(SEPARATOR));
+  const said = { reason, endTurn, context, notice: '', output: event.outputReplaceable ? tally.output : undefined };
+
+  const notices = tally.warnings.map(({ rule, found }) => `warning [${rule}]: ${found}`);
+  // Some responses have no place for a notice. It then stays untold, for a later event that raises it again.
+  const stdoutWith = (notice: string): string => adapter.respond(event, { ...said, notice }).stdout;
+  for (const notice of tally.notices.size > 0 && stdoutWith('?') !== stdoutWith('') ? tally.notices : []) {
+    const untold = reserve(`notice ${event.sessionId} ${quickDigest(notice)}`, true);
+    if (untold || event.name === 'SessionStart') notices.push(notice);
   }
+  const notice = clip(notices.map((text) => `worker-mode: ${safeText(text)}`).join('\n'), LIMITS.eventCharacters);
 
   return {
-    decision: {
-      reason,
-      endTurn,
-      context: printable(notes.map((note) => note.text).join(SEPARATOR)),
-      notice: clip(notices.map((notice) => `worker-mode: ${safeText(notice)}`).join('\n'), LIMITS.eventCharacters),
-      output: event.outputReplaceable ? tally.output : undefined,
-    },
+    decision: { ...said, notice },
     emitted(): void {
       if (reserved.length === 0 && !notes.some((note) => note.shown)) return;
       store.transaction(() => {
