@@ -7,15 +7,15 @@ import { runCached } from '../system/code-cache.ts';
 import { statOf } from '../system/files.ts';
 import { DIST, findDependency } from '../system/installation.ts';
 
-type Connect = (path: string, timeout: number) => BetterSqlite3.Database;
+type Connect = (path: string, options: BetterSqlite3.Options) => BetterSqlite3.Database;
 
 /** A native module is loaded once in a process. */
 let driver: Connect | undefined;
 
-export function connect(path: string, timeout: number): BetterSqlite3.Database {
+export function connect(path: string, timeout: number, readonly = false): BetterSqlite3.Database {
   try {
     driver ??= loadDriver(join(dirname(path), 'cache/driver'));
-    return driver(path, timeout);
+    return driver(path, { timeout, readonly });
   } catch (error) {
     if (error instanceof Error && error.name === 'SqliteError') throw error;
     const cause = messageOf(error).split('\n')[0];
@@ -36,7 +36,7 @@ function loadDriver(cachePrefix: string): Connect {
   // Version 12 would search for the module that it compiled, with a package that takes a millisecond to load.
   const compiled = join(folder, 'build/Release/better_sqlite3.node');
   const nativeBinding = statOf(compiled) && openAddon(compiled);
-  return (path, timeout) => new Database(path, { timeout, nativeBinding: nativeBinding as string | undefined });
+  return (path, options) => new Database(path, { ...options, nativeBinding: nativeBinding as string | undefined });
 }
 
 function openAddon(file: string): object {

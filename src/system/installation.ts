@@ -16,6 +16,9 @@ export const CLI_FILE = join(DIST, 'worker-mode.cjs');
 /** How to spell our CLI in a text, so that it runs in a shell with this environment. */
 export function cliCommand(env: Environment): string {
   const onPath = findOnPath('worker-mode', env);
+  // Under another Node, the store's native module may not load.
+  const node = findOnPath('node', env);
+  if (!node || realPath(node) !== process.execPath) return `${shellQuote(process.execPath)} ${shellQuote(CLI_FILE)}`;
   return onPath && realPath(onPath) === CLI_FILE ? 'worker-mode' : `node ${shellQuote(CLI_FILE)}`;
 }
 
