@@ -17,7 +17,8 @@ export interface Timing {
   p95: number;
 }
 
-const WARM_UP = 3;
+/** Enough for the code caches to have seen every command of the benchmark. */
+const WARM_UP = 5;
 
 /** Each round runs every subject once, starting with another, so that drift in the machine's speed hits all alike. */
 export function timeInterleaved(subjects: readonly Subject[], rounds: number): Map<Subject, Timing> {
