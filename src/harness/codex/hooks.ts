@@ -1,36 +1,52 @@
 import { resolve } from 'node:path';
+import type { HookEvent } from '../../pipeline/event.ts';
 import { stringOf } from '../../text/json.ts';
-import type { HookAdapter } from '../adapter.ts';
+import { clip } from '../../text/printable.ts';
+import type { Decision, HookAdapter } from '../adapter.ts';
 import { jsonResponse, readPayload } from '../payload.ts';
-import { exitCodeOf } from './transcript.ts';
+import { failureOf } from './failure.ts';
+
+// The model's script gets the replacement as an error, and must not take that for a call to repeat.
+const REPLACED = 'worker-mode: the call did run. This is its output, with changes:';
+
+/** Of longer feedback Codex keeps the two ends, half of this each, and the path of a file with the whole. */
+const FEEDBACK_BYTES = 9800;
 
 export const codexHooks: HookAdapter = {
   read(name, payload, { env, cwd }) {
     const fields = readPayload(name, payload, env, cwd);
-    const { tool, transcriptPath, output } = fields;
-    const ranShell = name === 'PostToolUse' && tool?.shell !== undefined;
-    const exitCode = ranShell && transcriptPath && tool.id ? exitCodeOf(transcriptPath, tool.id) : undefined;
-    const failure = exitCode ? { name: 'PostToolUseFailure' as const, output: `Exit code ${exitCode}\n${output}` } : {};
     // The payload's cwd follows the call's workdir. The hook process starts in the session's folder.
-    const startFolder = tool ? resolve(cwd, stringOf(payload.workspace_cwd) ?? '') : fields.cwd;
-    return { ...fields, ...failure, harness: 'codex', startFolder, outputReplaceable: name === 'PostToolUse' };
+    const startFolder = fields.tool ? resolve(cwd, stringOf(payload.workspace_cwd) ?? '') : fields.cwd;
+    const event: HookEvent = { ...fields, harness: 'codex', startFolder, outputReplaceable: name === 'PostToolUse' };
+    const failure = name === 'PostToolUse' ? failureOf(event) : undefined;
+    return failure === undefined ? event : { ...event, name: 'PostToolUseFailure', output: failure };
   },
 
   carriesContext({ name }, refused) {
     return name !== 'SessionEnd' && !refused;
   },
 
-  respond({ name }, { reason, context, notice, output }) {
+  respond({ name }, decision) {
+    const { reason, context, notice } = decision;
     if (name === 'SessionEnd') return { exitCode: 0, stdout: '', stderr: notice };
     // A block is exit 2 with stderr and nothing else: a deny beside any other field lets the call run.
-    // After a tool, the same is the only way to replace its output.
-    const replacement = output === undefined ? '' : (stringOf(output) ?? JSON.stringify(output));
-    if (name === 'Stop' ? context : name !== 'SessionStart' && (reason || replacement)) {
-      return { exitCode: 2, stdout: '', stderr: `${[replacement, reason, context].filter(Boolean).join('\n\n')}\n` };
-    }
+    // After a tool, the same is the only way to replace its output. At session start it does nothing.
+    const stderr = name === 'SessionStart' ? '' : name === 'Stop' ? context : feedback(decision);
+    if (stderr) return { exitCode: 2, stdout: '', stderr: `${stderr}\n` };
+
     const additionalContext = reason || context || undefined;
     const eventName = name === 'PostToolUseFailure' ? 'PostToolUse' : name;
     const stdout = jsonResponse(eventName, { systemMessage: notice || undefined }, { additionalContext });
     return { exitCode: 0, stdout, stderr: '' };
   },
 };
+
+function feedback({ reason, context, output }: Decision): string {
+  if (output === undefined) return reason;
+  const replacement = stringOf(output) ?? JSON.stringify(output);
+  const rest = [reason, context].filter(Boolean).join('\n\n');
+  // Our own text counts as shown, so when it is too long for the end that Codex keeps, the output gives way.
+  const room = FEEDBACK_BYTES - Buffer.byteLength(rest);
+  const shown = room > FEEDBACK_BYTES / 2 ? replacement : clip(replacement, Math.floor(room / 3));
+  return [`${REPLACED}\n${shown}`, rest].filter(Boolean).join('\n\n');
+}

@@ -1,5 +1,8 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { valueAt } from '../../config/layer.ts';
 import { statOf } from '../../system/files.ts';
+import { isObject } from '../../text/json.ts';
+import { parseObject } from '../json-lines.ts';
 
 /** The line is among the last, but holds the command's output, which Codex caps at about 1 MB a field. */
 const TAILS = [64 * 1024, 8 * 1024 * 1024];
@@ -9,12 +12,11 @@ export function exitCodeOf(transcript: string, callId: string): number | undefin
   const stats = statOf(transcript);
   if (!stats?.isFile()) return undefined;
   for (const length of TAILS) {
-    const lines = readTail(transcript, stats.size, length).split('\n');
-    // The first line may be cut at its start, and the last may still be being written.
-    for (const line of lines.slice(stats.size > length ? 1 : 0, -1).reverse()) {
+    for (const line of readTail(transcript, stats.size, length).split('\n').reverse()) {
       if (!line.includes(callId) || !line.includes('CommandExecution')) continue;
-      const item = JSON.parse(line).payload?.item;
-      if (item?.id === callId && typeof item.exit_code === 'number') return item.exit_code;
+      // The first line may be cut at its start, and the last may still be being written.
+      const item = valueAt(parseObject(line), ['payload', 'item']);
+      if (isObject(item) && item.id === callId && typeof item.exit_code === 'number') return item.exit_code;
     }
     if (stats.size <= length) break;
   }
