@@ -1,0 +1,100 @@
+import { UsageError } from '../../errors.ts';
+import type { Access } from '../../headless/options.ts';
+import type { Environment } from '../../system/environment.ts';
+import { HOUR } from '../../text/duration.ts';
+import type { JsonObject } from '../../text/json.ts';
+import { type Command, type Driver, type Launch, meteredKey, RunRefused, withPins } from '../driver.ts';
+import { launchSettings, takeSettings, userSignIn } from './launch-settings.ts';
+import { ClaudeStream } from './stream.ts';
+
+const READING = ['Read', 'Glob', 'Grep'];
+const WRITING = [...READING, 'Edit', 'Write', 'NotebookEdit'];
+const TOOLS: Record<Access, string[]> = {
+  'read-only': READING,
+  'workspace-write': WRITING,
+  full: [...WRITING, 'Bash', 'Monitor', 'TaskStop', 'Agent', 'Skill', 'ToolSearch', 'WebFetch', 'WebSearch'],
+};
+
+const KEY_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
+
+export const claudeDriver: Driver = {
+  async runCommand(launch, env) {
+    const { source, schema } = launch;
+    const pins = { ...launch.pins, ...(launch.longCache && { CLAUDE_CODE_PROMPT_CACHE_TTL: '1h' }) };
+    const shared = sharedCommand({ ...launch, pins }, env, {});
+    const args = [
+      ...['-p', '--output-format', 'stream-json', '--verbose', '--permission-prompts', 'none'],
+      ...flag('--resume', source?.session),
+      ...(source?.fork ? ['--fork-session'] : []),
+      ...flag('--session-id', !source || source.fork ? launch.newSession : undefined),
+      ...(launch.keepSession ? [] : ['--no-session-persistence']),
+      ...flag('--fallback-model', launch.fallbackModel),
+      ...flag('--max-turns', launch.maxTurns),
+      ...flag('--max-budget-usd', launch.maxCost),
+      ...flag('--json-schema', schema && JSON.stringify(schema)),
+      ...shared.args,
+    ];
+    return { args, env: withPins(shared.env, pins) };
+  },
+
+  // The pins stay out of the environment: a daemon that `--bg` starts would hand them to every later job.
+  async sessionCommand(launch, env, given) {
+    const unguarded = given.find((argument) => argument === '--bare' || argument === '--safe-mode');
+    if (unguarded) throw new UsageError(`${unguarded} turns the guards off, so a profile cannot start with it.`);
+    const { settings, rest } = takeSettings(given, launch.cwd);
+    const shared = sharedCommand(launch, env, settings);
+    return { args: [...shared.args, ...rest], env: shared.env };
+  },
+
+  reader: (launch) => new ClaudeStream(launch),
+  hooksEndTurns: true,
+  cacheLifetime: HOUR,
+  longestPrompt: 10_000_000,
+};
+
+function sharedCommand(launch: Launch, inherited: Environment, given: JsonObject): Command {
+  const signIn = launch.isolate ? userSignIn(inherited) : undefined;
+  const env = { ...inherited, ...signIn?.env };
+  const key = KEY_VARIABLES.find((name) => env[name]);
+  if (launch.refuseApiKey && key) throw new RunRefused(meteredKey(key));
+
+  const servers = Object.entries(launch.mcpServers).map(([name, server]) => [
+    name,
+    { type: server.url ? 'http' : 'stdio', ...server },
+  ]);
+  const args = [
+    ...permissionArguments(launch),
+    ...launch.folders.flatMap((folder) => ['--add-dir', folder]),
+    ...flag(
+      '--mcp-config',
+      servers.length > 0 ? JSON.stringify({ mcpServers: Object.fromEntries(servers) }) : undefined,
+    ),
+    '--strict-mcp-config',
+    ...flag('--setting-sources', launch.isolate ? '' : undefined),
+    ...flag('--model', launch.model),
+    ...flag('--effort', launch.effort),
+    ...flag('--append-system-prompt', launch.instructions || undefined),
+    // Last, because it takes one value: a list before it would swallow the user's prompt.
+    ...['--settings', JSON.stringify(launchSettings(launch, { ...signIn?.settings, ...given }))],
+  ];
+  return { args, env };
+}
+
+/** Bypassing permissions is refused for root, so an unattended session names what it may use. */
+function permissionArguments({ access, tools, mcpServers, unattended }: Launch): string[] {
+  const extra = tools.map((rule) => rule.replace(/\(.*/s, '')).filter((name) => !name.startsWith('mcp__'));
+  const offered = ['--tools', [...new Set([...TOOLS[access], ...extra])].join(',')];
+  // A rule for Edit reaches every folder. `acceptEdits` allows the working folders alone.
+  const confined = access === 'workspace-write';
+  const servers = Object.keys(mcpServers).map((name) => `mcp__${name}`);
+  const rules = [...(unattended && !confined ? TOOLS[access] : []), ...(unattended ? servers : []), ...tools];
+  return [
+    ...(unattended || access !== 'full' ? offered : []),
+    ...(rules.length > 0 ? ['--allowedTools', ...rules] : []),
+    ...(unattended ? ['--permission-mode', confined ? 'acceptEdits' : 'dontAsk'] : []),
+  ];
+}
+
+function flag(name: string, value: string | number | undefined): string[] {
+  return value === undefined ? [] : [name, String(value)];
+}

@@ -1,0 +1,124 @@
+import type { Access, Effort } from '../headless/options.ts';
+import type { Denial, ModelUsage, RateLimit, Reason, Step } from '../headless/result.ts';
+import type { Environment } from '../system/environment.ts';
+import type { JsonObject } from '../text/json.ts';
+
+export interface McpServer {
+  type?: string;
+  command?: string;
+  args?: string[];
+  env?: Record<string, string>;
+  url?: string;
+  headers?: Record<string, string>;
+}
+
+/** A session to start, in the same terms for every harness. */
+export interface Launch {
+  program: string;
+  cwd: string;
+  /** Folders that the file tools may use besides `cwd`. */
+  folders: string[];
+  /** Variables that every hook must see, whatever the harness's settings say. */
+  pins: Record<string, string>;
+  /** Nobody is there to answer a prompt. */
+  unattended: boolean;
+  instructions: string;
+  model?: string;
+  effort?: Effort;
+  access: Access;
+  tools: string[];
+  mcpServers: Record<string, McpServer>;
+  isolate: boolean;
+  refuseApiKey: boolean;
+}
+
+export interface RunLaunch extends Launch {
+  /** The id for a new session, where the harness takes one. */
+  newSession: string;
+  source?: { session: string; fork: boolean };
+  keepSession: boolean;
+  /** Asks for the one-hour prompt cache. */
+  longCache: boolean;
+  fallbackModel?: string;
+  maxTurns?: number;
+  maxCost?: number;
+  schema?: JsonObject;
+}
+
+export interface Command {
+  args: string[];
+  env: Environment;
+}
+
+/** What a harness has said about a run so far. */
+export interface Report {
+  session?: string;
+  /** The model and built-in tools that the session really got. */
+  model?: string;
+  tools?: string[];
+  /** The session has got so far that our SessionStart hook must have run. */
+  underway: boolean;
+  /** A model has answered. */
+  answered: boolean;
+  /** A result has come, and no work has followed it. */
+  finished: boolean;
+  /** Why that result is no success. */
+  failure?: Reason;
+  /** Why the run must not go on. */
+  fatal?: Reason;
+  output?: string;
+  structured?: unknown;
+  turns: number | null;
+  models: Record<string, ModelUsage> | null;
+  contextTokens: number | null;
+  /** What the first request read from the cache. */
+  firstCacheRead: number | null;
+  rateLimit: RateLimit | null;
+  denials: Denial[];
+}
+
+export interface StreamReader {
+  readonly report: Report;
+  /** Takes in one event of the stream, and says what happened in it. */
+  read(event: JsonObject): Step[];
+  /** Takes in what is new in the harness's own session file, where the stream says too little. */
+  follow?(sessionFile: string): void;
+}
+
+/** One harness's side of a launch: arguments in, stream out. */
+export interface Driver {
+  /** The command of a run, whose prompt goes on stdin. Throws a RunRefused when it must not start. */
+  runCommand(launch: RunLaunch, env: Environment, files: { schema: string }, signal: AbortSignal): Promise<Command>;
+  /** The command of a session on the user's terminal, with the user's own arguments. */
+  sessionCommand(launch: Launch, env: Environment, args: string[]): Promise<Command>;
+  reader(launch: Partial<RunLaunch>, startedAt: number): StreamReader;
+  /** The arguments that delete a session, for a harness that cannot run without saving one. */
+  forgetArguments?(session: string): string[];
+  /** Whether a hook can end the turn by itself. */
+  hooksEndTurns: boolean;
+  /** How long a base stays in the prompt cache after its last use, in milliseconds. */
+  cacheLifetime: number;
+  longestPrompt: number;
+}
+
+export class RunRefused extends Error {
+  override name = 'RunRefused';
+
+  constructor(readonly reason: Reason) {
+    super(reason.message);
+  }
+}
+
+export function meteredKey(source: string): Reason {
+  return { code: 'metered_key', message: `The profile refuses metered API keys, and the harness would use ${source}.` };
+}
+
+/** An empty pin only keeps settings from giving the variable a value. */
+export function withPins(env: Environment, pins: Launch['pins']): Environment {
+  return { ...env, ...Object.fromEntries(Object.entries(pins).filter(([, value]) => value !== '')) };
+}
+
+export function emptyReport(): Report {
+  const unknown = { turns: null, models: null, contextTokens: null, firstCacheRead: null, rateLimit: null };
+  return { underway: false, answered: false, finished: false, denials: [], ...unknown };
+}

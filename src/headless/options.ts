@@ -1,0 +1,58 @@
+import type { HarnessName } from '../pipeline/event.ts';
+import type { Environment } from '../system/environment.ts';
+import type { JsonObject } from '../text/json.ts';
+import type { Step } from './result.ts';
+
+export const TIERS = ['high', 'low'] as const;
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+export const ACCESS_LEVELS = ['read-only', 'workspace-write', 'full'] as const;
+
+export type Tier = (typeof TIERS)[number];
+export type Effort = (typeof EFFORTS)[number];
+export type Access = (typeof ACCESS_LEVELS)[number];
+
+/** What a run and an interactive session can both choose. Each takes the place of the profile's value. */
+export interface SessionOptions {
+  /** By default `default`, or the profile of the run that is continued. */
+  profile?: string;
+  harness?: 'auto' | HarnessName;
+  tier?: Tier;
+  model?: string;
+  effort?: Effort;
+  /** Where the session works. */
+  cwd?: string;
+  /** More folders for the file tools. */
+  addDirs?: string[];
+  /** Applies the project's config without `trust`, this once. */
+  trustConfig?: boolean;
+}
+
+export interface RunOptions extends SessionOptions {
+  /** The prompt itself, never the name of a file. */
+  input: string;
+  /** A JSON Schema for an object, which `output` must then fit. */
+  schema?: JsonObject;
+  /** The run folder. */
+  out?: string;
+  /** Seconds. */
+  timeout?: number;
+  fallbackModel?: string;
+  maxTurns?: number;
+  /** US dollars. */
+  maxCost?: number;
+  /** Keeps the harness's session, so that the run can be resumed or forked. */
+  keepSession?: boolean;
+  /** The run to continue. */
+  resume?: string;
+  /** The base or run to branch from. */
+  fork?: string;
+}
+
+/** How a caller takes part in a run. */
+export interface RunControls {
+  /** By default, this process's. */
+  env?: Environment;
+  /** Ends the run and all that it started. The result is then `failed`, `interrupted`. */
+  signal?: AbortSignal;
+  onProgress?: (step: Step) => void;
+}

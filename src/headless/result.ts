@@ -1,0 +1,101 @@
+import type { HarnessName } from '../pipeline/event.ts';
+
+export type RunStatus = 'ok' | 'failed' | 'invalid' | 'timeout';
+
+export type ReasonCode =
+  | 'timeout'
+  | 'schema_mismatch'
+  | 'sign_in'
+  | 'rate_limit'
+  | 'api_error'
+  | 'turn_limit'
+  | 'cost_limit'
+  | 'model_replaced'
+  | 'model_refused'
+  | 'prompt_blocked'
+  | 'hook_stopped'
+  | 'hooks_not_loaded'
+  | 'missing_result'
+  | 'truncated_result'
+  | 'interrupted'
+  | 'stopped'
+  | 'cli_missing'
+  | 'cli_too_old'
+  | 'cli_error'
+  | 'metered_key'
+  | 'depth_limit'
+  | 'base_drifted'
+  | 'supervisor_died'
+  | 'runner_error';
+
+export interface Reason {
+  code: ReasonCode;
+  message: string;
+}
+
+/** No token is counted twice: `input_tokens` leaves out what was read from the cache or written to it. */
+export interface Usage {
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+  cache_write_5m_tokens: number | null;
+  cache_write_1h_tokens: number | null;
+}
+
+export type ModelUsage = Usage & { cost_usd: number | null };
+
+export interface RateLimit {
+  /** `allowed`, `allowed_warning` or `rejected`. */
+  status: string;
+  /** ISO 8601. */
+  resets_at: string | null;
+  windows: Record<string, { utilization: number | null; resets_at: string | null }>;
+}
+
+/** A call or prompt that a guard refused. */
+export interface Block {
+  rule: string;
+  message: string;
+  tool: string | null;
+  call: string | null;
+}
+
+/** A call that the harness itself refused. */
+export interface Denial {
+  tool: string;
+  call: string | null;
+  detail: string;
+}
+
+/** The line that a run prints. Every figure is this run's alone, and null when unknown. */
+export interface RunResult {
+  status: RunStatus;
+  /** The final text or, with a schema, the parsed value. Secrets are redacted. */
+  output: unknown;
+  session: string | null;
+  /** The harness's. */
+  exit_code: number | null;
+  transcript: string;
+  run_dir: string;
+  run: string;
+  reason: Reason | null;
+  harness: HarnessName;
+  models: Record<string, ModelUsage> | null;
+  turns: number | null;
+  usage: Usage | null;
+  cost_usd: number | null;
+  context_tokens: number | null;
+  rate_limit: RateLimit | null;
+  blocks: Block[];
+  denials: Denial[];
+  /** For a fork: how much of its source's context the first request read from the cache. */
+  cache: 'hit' | 'partial' | 'miss' | null;
+  cache_share: number | null;
+}
+
+/** A line of progress, and of the timeline that `show` prints. */
+export interface Step {
+  kind: 'start' | 'tool' | 'text' | 'block' | 'notice' | 'end';
+  text: string;
+}
