@@ -1,0 +1,42 @@
+import { type Command, Option } from 'commander';
+import { EFFORTS, type RunOptions, type SessionOptions, TIERS } from '../../headless/options.ts';
+import type { Origin } from '../../headless/session-plan.ts';
+import { HARNESS_NAMES } from '../../pipeline/event.ts';
+import { parseDuration, SECOND } from '../../text/duration.ts';
+import { readInput, readSchema } from './input.ts';
+
+export type SessionFlags = Omit<SessionOptions, 'profile' | 'addDirs'> & { addDir?: string[] };
+export type RunFlags = SessionFlags & Omit<RunOptions, 'schema'> & { schema?: string; quiet?: boolean };
+
+// No flag has a default here: it would hide the profile's value.
+export function addSessionFlags(command: Command): Command {
+  const harness = new Option('--harness <name>', "default: auto, the profile's or else the first on PATH");
+  return command
+    .addOption(harness.choices(['auto', ...HARNESS_NAMES]))
+    .addOption(new Option('--tier <tier>', 'picks the model from headless.tiers; default: high').choices(TIERS))
+    .option('--model <name>', 'a model by name, in place of the tier')
+    .addOption(new Option('--effort <level>', 'how hard the model thinks; default: medium').choices(EFFORTS))
+    .option('--cwd <dir>', 'the folder to work in')
+    .option('--add-dir <dir>', 'another folder for the file tools (repeatable)', (dir, dirs: string[] = []) => [
+      ...dirs,
+      dir,
+    ])
+    .option('--trust-config', "apply the project's config without `trust`, this once");
+}
+
+export function addRunFlags(command: Command): Command {
+  command
+    .requiredOption('--input <text|file|->', 'the prompt, a file that holds it, or - for stdin')
+    .option('--schema <file>', 'a JSON Schema that the output must fit');
+  return addSessionFlags(command)
+    .option('--out <dir>', 'the run folder; default: a new one under $WORKER_MODE_HOME/headless')
+    .option('--timeout <time>', 'seconds, or a time such as 45m; default: 1800', (text) => parseDuration(text) / SECOND)
+    .option('--max-turns <count>', 'the most model turns', Number)
+    .option('--max-cost <usd>', 'the most US dollars to spend (Claude Code)', Number)
+    .option('--quiet', 'print no progress, only warnings and failures');
+}
+
+export async function runOptionsOf(profile: string | undefined, flags: RunFlags, origin: Origin): Promise<RunOptions> {
+  const schema = flags.schema === undefined ? undefined : readSchema(flags.schema, origin);
+  return { ...flags, profile, addDirs: flags.addDir, schema, input: await readInput(flags.input, origin) };
+}

@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import type { SessionCommand } from '../../headless/select-profile.ts';
+import type { Environment } from '../../system/environment.ts';
+import { shellQuote } from '../../text/quote.ts';
+import { type AddCommands, addCommand, type Cli } from '../cli.ts';
+import { print, printListing, warn } from '../terminal.ts';
+import { addSessionFlags, type SessionFlags } from './flags.ts';
+
+export const addProfileCommands: AddCommands = (program, cli) => {
+  addCommand(program, 'profiles', 'List the profiles, with what each inherits.', 'profiles --json')
+    .option('--json', 'print a JSON array')
+    .action(({ json }: { json?: boolean }) => list(cli, json));
+
+  const select = addCommand(
+    program,
+    'select-profile <profile> [args...]',
+    'Start an interactive session with a profile. Arguments after -- go to the harness.',
+    'select-profile review -- --continue',
+  );
+  addSessionFlags(select)
+    .option('--worker', 'make the session a worker, as a `claude --bg` job should be')
+    .option('--dry-run', 'print the command instead of running it')
+    .action(async (profile: string, args: string[], flags: SessionFlags & { worker?: boolean; dryRun?: boolean }) => {
+      const { selectProfile } = await import('../../headless/select-profile.ts');
+      const { redactorFor } = await import('../../headless/redaction.ts');
+      const command = await selectProfile({ ...flags, profile, args, addDirs: flags.addDir }, cli);
+      if (flags.dryRun) print(spell(command, cli.env, redactorFor(command.env)));
+      else process.exitCode = await runOnTerminal(command);
+    });
+};
+
+async function list(cli: Cli, json: boolean | undefined): Promise<void> {
+  const { describeUntrusted, loadConfig } = await import('../../config/load.ts');
+  const { isBuiltIn, profileNames, resolveProfile } = await import('../../headless/profiles.ts');
+  const { cliCommand } = await import('../../system/installation.ts');
+  const { config, problems, untrusted } = await loadConfig(cli.project, cli.env);
+  for (const problem of problems) warn(`config skipped: ${problem}`);
+  if (untrusted) warn(describeUntrusted(untrusted, cliCommand(cli.env)));
+
+  const rows = profileNames(config).map((name) => {
+    const profile = resolveProfile(name, config);
+    return {
+      name,
+      description: profile.description ?? null,
+      built_in: isBuiltIn(name),
+      extends: profile.extends ?? null,
+      harness: profile.harness ?? 'auto',
+      access: profile.access,
+      tier: profile.model ? null : (profile.tier ?? 'high'),
+      model: profile.model ?? null,
+      effort: profile.effort ?? 'medium',
+      tools: profile.tools ?? [],
+      mcp_servers: Object.keys(profile.mcpServers ?? {}),
+      isolate: profile.isolate ?? false,
+    };
+  });
+  printListing(
+    rows,
+    json,
+    {
+      PROFILE: ({ name }) => name,
+      ACCESS: ({ access }) => access,
+      HARNESS: ({ harness }) => harness,
+      MODEL: ({ model, tier }) => model ?? `${tier} tier`,
+      EFFORT: ({ effort }) => effort,
+      DESCRIPTION: ({ description }) => description,
+    },
+    'No profiles.',
+  );
+}
+
+/** The command for a shell, with what it changes in the environment. */
+function spell(
+  { program, args, env, cwd }: SessionCommand,
+  before: Environment,
+  redact: (text: string) => string,
+): string {
+  const unset = Object.keys(before).filter((name) => !(name in env));
+  const set = Object.keys(env).filter((name) => env[name] !== before[name]);
+  const changes = [...unset.flatMap((name) => ['-u', name]), ...set.map((name) => `${name}=${env[name]}`)];
+  const words = [...(changes.length > 0 ? ['env', ...changes] : []), program, ...args];
+  return `cd ${shellQuote(cwd)} && ${words.map((word) => shellQuote(redact(word))).join(' ')}`;
+}
+
+async function runOnTerminal({ program, args, env, cwd }: SessionCommand): Promise<number> {
+  const { spawn } = await import('node:child_process');
+  const child = spawn(program, args, { cwd, env, stdio: 'inherit' });
+  // The terminal sends Ctrl-C to the harness too, which decides what it means.
+  process.on('SIGINT', () => {});
+  for (const name of ['SIGTERM', 'SIGHUP'] as const) process.on(name, () => child.kill(name));
+  const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+  return code ?? 128 + constants.signals[signal];
+}

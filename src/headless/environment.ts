@@ -1,0 +1,52 @@
+import type { Environment } from '../system/environment.ts';
+import { FLAG_VARIABLES } from '../worker-mode.ts';
+import type { Profile } from './profiles.ts';
+import type { Reason } from './result.ts';
+
+/** The ids of the runs that a process belongs to, outermost first. It gives the depth, and marks the tree to end. */
+export const CHAIN_VARIABLE = 'WORKER_MODE_RUN_CHAIN';
+const DEEPEST = 3;
+
+/** What one launch tells its hooks. No other launch may inherit it. */
+export const LAUNCH_VARIABLES = [
+  ...FLAG_VARIABLES,
+  ...['WORKER_RUN_ID', 'WORKER_MODE_RECEIPTS', 'WORKER_MODE_PROFILE', 'WORKER_MODE_TRUST', CHAIN_VARIABLE],
+];
+
+const HOOKS_OFF = ['CLAUDE_CODE_SAFE_MODE', 'CLAUDE_CODE_SIMPLE'];
+
+const PARENT_SESSION = [
+  ...['AI_AGENT', 'CLAUDECODE', 'CLAUDE_PID', 'CLAUDE_EFFORT', 'CLAUDE_ENV_FILE', 'CLAUDE_PROJECT_DIR'],
+  ...['CLAUDE_JOB_DIR', 'CLAUDE_BG_*', 'CLAUDE_PLUGIN_*', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_CODE_EXECPATH'],
+  ...['CLAUDE_CODE_SESSION_*', 'CLAUDE_CODE_CHILD_*', 'CLAUDE_CODE_MESSAGING_*', 'CLAUDE_CODE_STARTER_*'],
+  ...['CLAUDE_CODE_PERSONS_*', 'CLAUDE_CODE_EFFORT_LEVEL'],
+  ...['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_CI', 'CODEX_MANAGED_*'],
+];
+
+/** The pane's own name and task, and its link to the editor. */
+const PANE_IDENTITY = ['WORKER_MODE_AGENT', 'WORKER_MODE_SWARM_TASK', 'WORKER_MODE_LANE', 'CLAUDE_CODE_SSE_PORT'];
+
+export type VariableRules = Pick<Profile, 'dropVariables' | 'keepVariables'>;
+
+/** The caller's environment as a new session gets it. Sign-in stays, unless the profile drops it. */
+export function inheritedEnvironment(env: Environment, rules: VariableRules, unattended: boolean): Environment {
+  const dropped = matcher([...PARENT_SESSION, ...(unattended ? PANE_IDENTITY : []), ...(rules.dropVariables ?? [])]);
+  const kept = matcher(rules.keepVariables ?? []);
+  const never = matcher([...LAUNCH_VARIABLES, ...HOOKS_OFF]);
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !never(name) && (kept(name) || !dropped(name))));
+}
+
+export function ancestorsOf(env: Environment): string[] {
+  return (env[CHAIN_VARIABLE] ?? '').split(',').filter(Boolean);
+}
+
+export function depthRefusal(env: Environment): Reason | undefined {
+  if (ancestorsOf(env).length < DEEPEST) return undefined;
+  return { code: 'depth_limit', message: `Workers that start workers stop at depth ${DEEPEST}. Do this work here.` };
+}
+
+function matcher(patterns: readonly string[]): (name: string) => boolean {
+  const sources = patterns.map((pattern) => pattern.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*'));
+  const expression = new RegExp(`^(?:${sources.join('|')})$`);
+  return (name) => expression.test(name);
+}

@@ -1,0 +1,23 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { takeChore } from '../store/retention.ts';
+import { realPath, statOf } from '../system/files.ts';
+import { DAY, HOUR } from '../text/duration.ts';
+import { allBases } from './bases.ts';
+import { runFile, runsFolder } from './run-folder.ts';
+import type { Workplace } from './run-plan.ts';
+
+/** Once an hour, removes the runs that ended long ago. A base's run stays, and so does any folder of the user's. */
+export function pruneRuns({ store, env }: Workplace, keepDays: number, now: number): void {
+  if (!takeChore(store, 'runs', HOUR, now)) return;
+  const oldest = now - keepDays * DAY;
+  store.run('DELETE FROM runs WHERE ended < ? AND dir NOT IN (SELECT dir FROM bases)', oldest);
+
+  const folder = realPath(runsFolder(env));
+  const bases = new Set(allBases(store).map(({ dir }) => dir));
+  for (const name of statOf(folder) ? readdirSync(folder) : []) {
+    const dir = join(folder, name);
+    const ended = statOf(runFile({ dir }, 'result'))?.mtimeMs ?? now;
+    if (ended < oldest && !bases.has(dir)) rmSync(dir, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,120 @@
+import { randomBytes } from 'node:crypto';
+import { chmodSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { codeOf, messageOf, UsageError } from '../errors.ts';
+import { parseObject } from '../harness/json-lines.ts';
+import type { HarnessName } from '../pipeline/event.ts';
+import { type Environment, stateHome } from '../system/environment.ts';
+import { readText, realPath } from '../system/files.ts';
+import { ancestorsOf } from './environment.ts';
+import type { RunOptions } from './options.ts';
+import { type Owner, ownerOf } from './owner.ts';
+import type { RunResult } from './result.ts';
+import type { RunPlan } from './run-plan.ts';
+
+const FILES = {
+  record: 'run.json',
+  result: 'result.json',
+  transcript: 'transcript.jsonl',
+  stderr: 'stderr.log',
+  timeline: 'timeline.jsonl',
+  receipts: 'receipts.jsonl',
+  schema: 'run-schema.json',
+  stop: 'stop-request',
+};
+
+/** The choices that a resume or a fork takes over from its source. */
+export interface Inheritance extends Pick<RunOptions, 'tier' | 'model' | 'effort' | 'schema' | 'addDirs'> {
+  profile: string;
+  /** A digest of those that the session began with. */
+  instructions: string;
+}
+
+/** `run.json`: enough to end, report and continue a run without the store. It holds no prompt and no environment. */
+export interface RunRecord {
+  /** Unique, which the name of an `--out` folder is not. */
+  id: string;
+  name: string;
+  dir: string;
+  harness: HarnessName;
+  cwd: string;
+  created: number;
+  detached: boolean;
+  /** The ids of the runs that this one was started within. */
+  ancestors: string[];
+  supervisor: Owner;
+  /** The address of the pane to tell when it ends. */
+  notify?: string;
+  inheritance: Inheritance;
+  source?: { session: string; fork: boolean };
+  base?: RunPlan['base'];
+  keepSession: boolean;
+  /** From here on, set as the run gets that far. */
+  launched?: number;
+  harnessProcess?: Owner;
+  sessionFile?: string;
+  model?: string;
+  tools?: string[];
+}
+
+export function runsFolder(env: Environment): string {
+  return join(stateHome(env), 'headless');
+}
+
+export function runFile({ dir }: { dir: string }, file: keyof typeof FILES): string {
+  return join(dir, FILES[file]);
+}
+
+/** `<UTC stamp>-<8 hex>`, so that names sort by age. */
+export function newRunName(now: number): string {
+  return `${new Date(now).toISOString().replace(/[-:]|\.\d+/g, '')}-${randomBytes(4).toString('hex')}`;
+}
+
+export function newRunId(): string {
+  return randomBytes(8).toString('hex');
+}
+
+/** Makes the folder and claims it. Of two runs that race for one `--out`, one is refused. */
+export function createRunFolder(plan: RunPlan, env: Environment, extra: Partial<RunRecord> = {}): RunRecord {
+  const created = Date.now();
+  const folder = plan.out ?? join(runsFolder(env), newRunName(created));
+  const { harness, inheritance, base, launch } = plan;
+  const taken = new UsageError(`${folder} already holds a run, or a file with the name of one of a run's files.`);
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const present = readdirSync(folder);
+    if (Object.values(FILES).some((name) => present.includes(name))) throw taken;
+    // A folder with other files in it keeps its mode. Each of ours is private by itself.
+    if (present.length === 0) chmodSync(folder, 0o700);
+    const record: RunRecord = {
+      ...{ id: newRunId(), name: basename(folder), dir: realPath(folder), harness, cwd: launch.cwd, created },
+      ...{ detached: false, ancestors: ancestorsOf(env), supervisor: ownerOf(process.pid) },
+      ...{ inheritance, source: launch.source, base, keepSession: launch.keepSession, ...extra },
+    };
+    writeFileSync(runFile(record, 'record'), JSON.stringify(record), { flag: 'wx', mode: 0o600 });
+    for (const file of ['transcript', 'stderr'] as const) writeFileSync(runFile(record, file), '', { mode: 0o600 });
+    return record;
+  } catch (error) {
+    if (error === taken || (codeOf(error) === 'EEXIST' && messageOf(error).includes(FILES.record))) throw taken;
+    throw new UsageError(`The run folder cannot be made: ${messageOf(error)}. Name another with --out.`);
+  }
+}
+
+export function saveRecord(record: RunRecord): void {
+  writeFileAtomic.sync(runFile(record, 'record'), JSON.stringify(record), { mode: 0o600, fsync: false });
+}
+
+export function readRecord(dir: string): RunRecord | undefined {
+  const record = parseObject(readText(runFile({ dir }, 'record')) ?? '');
+  // The folder may have been moved, as a CI job's artifact is.
+  return record?.supervisor && record.inheritance ? ({ ...record, dir } as unknown as RunRecord) : undefined;
+}
+
+export function saveResult(result: RunResult): void {
+  writeFileAtomic.sync(runFile({ dir: result.run_dir }, 'result'), `${JSON.stringify(result)}\n`, { mode: 0o600 });
+}
+
+export function readResult(run: { dir: string }): RunResult | undefined {
+  return parseObject(readText(runFile(run, 'result')) ?? '') as RunResult | undefined;
+}

@@ -1,0 +1,117 @@
+import { resolve } from 'node:path';
+import { loadConfig } from '../config/load.ts';
+import type { Config } from '../config/schema.ts';
+import { UsageError } from '../errors.ts';
+import type { Launch } from '../harness/driver.ts';
+import { HARNESS_NAMES, type HarnessName } from '../pipeline/event.ts';
+import { findProject } from '../project/repository.ts';
+import { type Environment, expandHome, stateHome } from '../system/environment.ts';
+import { realPath, statOf } from '../system/files.ts';
+import { cliCommand, findOnPath } from '../system/installation.ts';
+import { printable } from '../text/printable.ts';
+import { LAUNCH_VARIABLES } from './environment.ts';
+import { EFFORTS, type SessionOptions, TIERS } from './options.ts';
+import { chooseModel, type Profile, resolveProfile } from './profiles.ts';
+import type { Reason } from './result.ts';
+
+/** Linux allows 128 KB for one argument. */
+export const LONGEST_ARGUMENT = 100_000;
+
+const UNATTENDED =
+  'This is an unattended run. Nobody will answer a question or approve a step. Do what you can without asking, and ' +
+  'put open questions, and anything that you could not do, in your final output.';
+
+/** Where a command was given. */
+export interface Origin {
+  env: Environment;
+  cwd: string;
+}
+
+export interface SessionPlan {
+  harness: HarnessName;
+  profile: Profile;
+  config: Config;
+  launch: Launch;
+  /** Why it cannot start. */
+  refusal?: Reason;
+}
+
+/** Turns a profile and the caller's choices into a launch. Runs and interactive sessions both come through here. */
+export async function planSession(options: SessionOptions, origin: Origin, unattended: boolean): Promise<SessionPlan> {
+  const { env } = origin;
+  checkChoice('harness', options.harness, ['auto', ...HARNESS_NAMES]);
+  checkChoice('tier', options.tier, TIERS);
+  checkChoice('effort', options.effort, EFFORTS);
+  if (options.model === '' || options.model?.startsWith('-'))
+    throw new UsageError('--model needs the name of a model.');
+  const cwd = existingFolder(options.cwd ?? '.', origin, '--cwd');
+  const { config, trust } = await strictConfig(cwd, env, options.trustConfig);
+  const profile = resolveProfile(options.profile ?? 'default', config);
+
+  const wanted = [options.harness, profile.harness].find((name): name is HarnessName => !!name && name !== 'auto');
+  const harness = wanted ?? HARNESS_NAMES.find((name) => findOnPath(name, env)) ?? 'claude';
+  const program = findOnPath(harness, env);
+  const missing = wanted ? `${wanted} is not on PATH.` : `Neither ${HARNESS_NAMES.join(' nor ')} is on PATH.`;
+
+  const instructions = printable([unattended && UNATTENDED, profile.instructions].filter(Boolean).join('\n\n'));
+  if (Buffer.byteLength(instructions) > LONGEST_ARGUMENT) {
+    throw new UsageError(`The instructions of "${profile.name}" are longer than 100 KB.`);
+  }
+  const { tier = 'high', model = config.headless.tiers[harness][tier] } = chooseModel(profile, options);
+  const added = (options.addDirs ?? []).map((folder) => existingFolder(folder, origin, '--add-dir'));
+  const project = profile.access === 'workspace-write' ? [findProject(cwd).root] : [];
+  const launch: Launch = {
+    program: resolve(origin.cwd, program ?? harness),
+    cwd,
+    folders: [...new Set([...project, ...added])].filter((folder) => folder !== cwd),
+    pins: {
+      ...Object.fromEntries(LAUNCH_VARIABLES.map((name) => [name, ''])),
+      WORKER_MODE_HOME: stateHome(env),
+      WORKER_MODE_PROFILE: profile.name,
+      WORKER_MODE_TRUST: trust,
+    },
+    unattended,
+    instructions,
+    model,
+    effort: options.effort ?? profile.effort ?? 'medium',
+    access: profile.access,
+    tools: profile.tools ?? [],
+    mcpServers: profile.mcpServers ?? {},
+    isolate: profile.isolate ?? false,
+    refuseApiKey: profile.refuseApiKey ?? false,
+  };
+  return { harness, profile, config, launch, refusal: program ? undefined : { code: 'cli_missing', message: missing } };
+}
+
+/** Hooks skip what is wrong in a config. A launch must not go ahead with less than was written. */
+export async function strictConfig(
+  cwd: string,
+  inherited: Environment,
+  trustConfig: boolean | undefined,
+): Promise<{ config: Config; trust: string }> {
+  const env = { ...inherited, WORKER_MODE_PROFILE: undefined };
+  const { config, problems, untrusted } = await loadConfig(findProject(cwd), env);
+  if (problems.length > 0) throw new UsageError(`The config is invalid:\n${problems.join('\n')}`);
+  if (!untrusted) return { config, trust: inherited.WORKER_MODE_TRUST ?? '' };
+  if (trustConfig) return strictConfig(cwd, { ...env, WORKER_MODE_TRUST: untrusted.hash }, false);
+  throw new UsageError(
+    `${untrusted.file} needs trust for: ${untrusted.keys.join(', ')}. ` +
+      `Read it, then run \`${cliCommand(env)} trust\`, or add --trust-config for this once.`,
+  );
+}
+
+export function absolutePath(path: string, { cwd, env }: Origin): string {
+  return resolve(cwd, expandHome(path, env));
+}
+
+function existingFolder(given: string, origin: Origin, flag: string): string {
+  const path = absolutePath(given, origin);
+  if (!statOf(path)?.isDirectory()) throw new UsageError(`${flag}: there is no folder ${path}.`);
+  return realPath(path);
+}
+
+function checkChoice(name: string, value: string | undefined, choices: readonly string[]): void {
+  if (value !== undefined && !choices.includes(value)) {
+    throw new UsageError(`--${name} is one of ${choices.join(', ')}, not "${value}".`);
+  }
+}

@@ -1,0 +1,44 @@
+import { UsageError } from '../errors.ts';
+import { sessionsWithId } from '../sessions/session.ts';
+import { statOf } from '../system/files.ts';
+import { type Base, baseAt, baseNamed } from './bases.ts';
+import type { RunOptions } from './options.ts';
+import type { RunRecord } from './run-folder.ts';
+import { despiteStore, findRun, unlessStoreError } from './run-index.ts';
+import type { Workplace } from './run-plan.ts';
+import { settleOpenRuns, settleRun } from './settle.ts';
+
+/** The finished run that a resume or a fork starts from. */
+export interface Source {
+  record: RunRecord;
+  session: string;
+  fork: boolean;
+  contextTokens: number | null;
+  base?: Base;
+}
+
+export async function findSource({ resume, fork }: RunOptions, place: Workplace): Promise<Source | undefined> {
+  if (resume !== undefined && fork !== undefined) throw new UsageError('Give --resume or --fork, not both.');
+  const name = resume ?? fork;
+  if (name === undefined) return undefined;
+  const { store } = place;
+  const record = findRun(despiteStore(() => baseNamed(store, name))?.dir ?? name, place);
+  const base = despiteStore(() => baseAt(store, record.dir));
+  const result = await settleRun(record, place);
+  const refuse = (why: string): UsageError =>
+    new UsageError(`${name} cannot be ${resume ? 'resumed' : 'forked'}: ${why}`);
+
+  if (!result) throw refuse('it has not finished.');
+  if (base && resume) throw refuse(`it is the base ${base.name}, which must stay as it is. Use --fork.`);
+  if (!record.keepSession) throw refuse('its session was not kept. Start a run with --keep-session.');
+  const { session } = result;
+  // The file's name comes from a receipt, so our hooks saw the session as a worker's.
+  if (!session || !record.sessionFile) throw refuse('it ended before its session began.');
+  if (!statOf(record.sessionFile)) throw refuse(`${record.harness} no longer has its session.`);
+  if (despiteStore(() => sessionsWithId(store, session))?.some(({ kind }) => kind === 'pane')) {
+    throw refuse('its session has since been opened as a pane, so its history may hold coordination text.');
+  }
+  // Frees the session of a resume that died.
+  if (resume) await settleOpenRuns(place).catch(unlessStoreError);
+  return { record, session, fork: !resume, contextTokens: result.context_tokens, base };
+}

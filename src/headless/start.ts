@@ -1,0 +1,81 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { finished } from 'node:stream/promises';
+import { identifyCaller } from '../sessions/caller.ts';
+import { type Environment, stateHome } from '../system/environment.ts';
+import { CLI_FILE } from '../system/installation.ts';
+import type { RunControls } from './options.ts';
+import { type Owner, ownerOf } from './owner.ts';
+import type { RunResult } from './result.ts';
+import { createRunFolder, type RunRecord, runFile, saveRecord } from './run-folder.ts';
+import { despiteStore, indexRun } from './run-index.ts';
+import type { RunPlan, Workplace } from './run-plan.ts';
+import { supervise } from './supervise.ts';
+
+/** What a detached supervisor reads on stdin. */
+export interface Assignment {
+  plan: RunPlan;
+  record: RunRecord;
+}
+
+export function runInForeground(plan: RunPlan, place: Workplace, controls: RunControls): Promise<RunResult> {
+  const record = createRunFolder(plan, place.env);
+  const notices = [...plan.notices];
+  orRelease(record, () =>
+    despiteStore(
+      () => indexRun(place.store, record),
+      ({ message }) => notices.push(`${message}. The run goes ahead, but will not be listed.`),
+    ),
+  );
+  return supervise({ ...plan, notices }, record, place, controls);
+}
+
+/** Queues the run and hands it to a supervisor of its own. The queue is in the store, so this needs one that works. */
+export async function runDetached(plan: RunPlan, { store, env }: Workplace): Promise<RunRecord> {
+  const caller = identifyCaller(store, env);
+  store.get('SELECT 1');
+  const notify = caller.kind === 'pane' ? caller.address : undefined;
+  const record = createRunFolder(plan, env, { detached: true, notify });
+  orRelease(record, () => indexRun(store, record));
+  await startInBackground('supervise', env, (supervisor): Assignment => {
+    saveRecord(Object.assign(record, { supervisor }));
+    return { plan, record };
+  });
+  return record;
+}
+
+/**
+ * Starts one of our hidden commands, to outlive this process. It inherits the environment and gets its orders through
+ * a pipe, so that neither the prompt nor a key is written to disk.
+ */
+export async function startInBackground(
+  command: string,
+  env: Environment,
+  ordersFor: (owner: Owner) => unknown,
+): Promise<void> {
+  const child = spawn(process.execPath, [CLI_FILE, 'headless', command], {
+    cwd: '/',
+    env: { ...env, WORKER_MODE_HOME: stateHome(env) },
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+    windowsHide: true,
+  });
+  await once(child, 'spawn');
+  child.unref();
+  try {
+    child.stdin.write(JSON.stringify(ordersFor(ownerOf(child.pid as number))));
+  } finally {
+    await finished(child.stdin.end(), { readable: false });
+  }
+}
+
+/** A run that is refused here has not happened, and leaves its folder free. */
+function orRelease(record: RunRecord, step: () => void): void {
+  try {
+    step();
+  } catch (error) {
+    for (const file of ['record', 'transcript', 'stderr'] as const) rmSync(runFile(record, file));
+    throw error;
+  }
+}

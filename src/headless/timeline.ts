@@ -1,0 +1,35 @@
+import { appendFileSync } from 'node:fs';
+import { followObjects } from '../harness/json-lines.ts';
+import { oneLine } from '../text/printable.ts';
+import type { RunResult, Step } from './result.ts';
+import { type RunRecord, runFile } from './run-folder.ts';
+
+export type TimedStep = Step & { at: string };
+
+export function addToTimeline(record: RunRecord, { kind, text }: Step): Step {
+  const step = { kind, text: oneLine(text.slice(0, 4000), kind === 'text' ? 200 : 1200) };
+  const line = JSON.stringify({ at: new Date().toISOString(), ...step });
+  appendFileSync(runFile(record, 'timeline'), `${line}\n`, { mode: 0o600 });
+  return step;
+}
+
+export function readTimeline(record: RunRecord): TimedStep[] {
+  const steps: TimedStep[] = [];
+  followObjects(runFile(record, 'timeline'), (step) => steps.push(step as unknown as TimedStep))();
+  return steps;
+}
+
+export function describeEnding({ status, reason, turns, cost_usd, blocks, cache }: RunResult): string {
+  const figures = [
+    turns !== null && `turns: ${turns}`,
+    cost_usd !== null && `cost: ${dollars(cost_usd)}`,
+    blocks.length > 0 && `blocks: ${blocks.length}`,
+    cache && `cache: ${cache}`,
+  ].filter(Boolean);
+  const why = reason ? ` [${reason.code}] ${reason.message}` : '';
+  return `${status}${why}${figures.length > 0 ? ` (${figures.join(', ')})` : ''}`;
+}
+
+export function dollars(amount: number): string {
+  return `$${amount.toFixed(4)}`;
+}
