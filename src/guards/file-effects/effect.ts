@@ -1,0 +1,40 @@
+import type { FileEdit } from '../../pipeline/event.ts';
+import type { Command } from '../../shell/script.ts';
+
+export interface Target {
+  /** Absolute, with symlinks unresolved. */
+  path: string;
+  /** `search`: the command works somewhere below this folder. Its matches are targets of their own. */
+  origin: 'named' | 'matched' | 'search';
+  /** Set when `path` holds a part that cannot be known: the word as written, and whether its start is known. */
+  unknown?: { text: string; anchored: boolean; fromCommand: boolean };
+  /** It comes from `folder/*`, so it goes with everything else in that folder. */
+  withSiblings?: boolean;
+  /** Written with a trailing slash, which follows a symlink. */
+  followsLink?: boolean;
+}
+
+/** What is written. An effect without it writes something that cannot be known. */
+export type Content =
+  | { kind: 'text'; text: string }
+  | { kind: 'copy'; of: string }
+  | { kind: 'output'; of: readonly Command[] }
+  | { kind: 'sed'; scripts: string[] }
+  | { kind: 'replacement'; edit: FileEdit };
+
+export interface Action {
+  /** `write` replaces the whole file, `edit` changes it in place, and `move` takes it away from its path. */
+  kind: 'delete' | 'move' | 'write' | 'append' | 'edit' | 'permissions';
+  recursive?: boolean;
+  content?: Content;
+  /** It loses nothing: it skips a file that exists, or keeps a backup. */
+  cautious?: boolean;
+  /** git does it, and knows what it holds. */
+  byGit?: boolean;
+}
+
+export type Effect = Target & Action;
+
+export function acting(action: Action, targets: readonly Target[]): Effect[] {
+  return targets.map((target) => ({ ...target, ...action }));
+}

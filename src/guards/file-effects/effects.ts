@@ -1,0 +1,104 @@
+import { resolve } from 'node:path';
+import type { FileEdit, ToolCall } from '../../pipeline/event.ts';
+import type { HookContext } from '../../pipeline/feature.ts';
+import type { Command } from '../../shell/script.ts';
+import { type Environment, expandHome } from '../../system/environment.ts';
+import { isObject, stringOf } from '../../text/json.ts';
+import { type GitCall, gitOptions } from '../git/call.ts';
+import { planOf, type Step } from '../git/steps.ts';
+import { copyEffects } from './copying.ts';
+import { acting, type Effect } from './effect.ts';
+import { programEffects } from './programs.ts';
+import { targetsOf } from './targets.ts';
+
+/** One command of a script, or a file tool's whole call, with what it does to files. */
+export interface Stage {
+  step?: Step;
+  effects: Effect[];
+}
+
+const MOST_EFFECTS = 200_000;
+
+// Two guards ask, and a `find` or a copied folder takes a walk over the disk.
+const known = new WeakMap<HookContext['event'], Stage[]>();
+
+/** The files that a tool call writes, moves or deletes, in order. */
+export function stagesOf(context: HookContext): Stage[] {
+  const stages = known.get(context.event) ?? findStages(context);
+  known.set(context.event, stages);
+  return stages;
+}
+
+function findStages(context: HookContext): Stage[] {
+  const { tool, cwd } = context.event;
+  if (!tool) return [];
+  if (tool.shell === undefined)
+    return [{ effects: [...tool.edits.map(editEffect), ...mcpEffects(tool, cwd, context.env)] }];
+  let count = 0;
+  return planOf(context).steps.map((step) => {
+    const { command, call } = step;
+    const own = call ? gitEffects(call, command) : programEffects(command, context.env);
+    count += own.length;
+    if (count > MOST_EFFECTS)
+      throw new Error(`it changes more than ${MOST_EFFECTS} files. Split it into smaller commands`);
+    return { step, effects: [...redirectEffects(command), ...own] };
+  });
+}
+
+function editEffect(edit: FileEdit): Effect {
+  const { path, kind, text } = edit;
+  const content = kind === 'edit' ? ({ kind: 'replacement', edit } as const) : ({ kind: 'text', text } as const);
+  return { path, origin: 'named', kind, content };
+}
+
+/** MCP file servers, known by the names that they share. A call with a `repo` changes a file somewhere else. */
+function mcpEffects({ name, input }: ToolCall, cwd: string, env: Environment): Effect[] {
+  const verb = /^mcp__.*__(write|create|edit|move|delete|remove)_(?:text_)?(?:file|directory)$/.exec(name)?.[1];
+  if (!verb || 'repo' in input || name.endsWith('create_directory')) return [];
+  const locate = (value: unknown): string => resolve(cwd, expandHome(stringOf(value) ?? '', env));
+  const given = input.path ?? input.file_path ?? input.source;
+  if (typeof given !== 'string') return [];
+  const target = { path: locate(given), origin: 'named' } as const;
+  if (verb === 'delete' || verb === 'remove') return [{ ...target, kind: 'delete', recursive: true }];
+  if (verb === 'move') {
+    const content = { kind: 'copy', of: target.path } as const;
+    return [
+      { ...target, path: locate(input.destination), kind: 'write', content },
+      { ...target, kind: 'move', recursive: true },
+    ];
+  }
+  if (verb !== 'edit') {
+    const text = stringOf(input.content) ?? '';
+    return [{ ...target, kind: input.mode === 'append' ? 'append' : 'write', content: { kind: 'text', text } }];
+  }
+  if (!Array.isArray(input.edits)) return [{ ...target, kind: 'edit' }];
+  return input.edits
+    .filter(isObject)
+    .map(({ oldText, newText }) =>
+      editEffect({ path: target.path, kind: 'edit', oldText: stringOf(oldText), text: stringOf(newText) ?? '' }),
+    );
+}
+
+function redirectEffects(command: Command): Effect[] {
+  const { redirects, stdout, program } = command;
+  return redirects.flatMap(({ file, access }) => {
+    if (access === 'read' || /^\/dev\/(?:null|std|tty|fd\/)/.test(file.text)) return [];
+    // The redirect of a group sits on an empty command, and what the group prints is not known.
+    const printed = program !== '' && stdout.kind === 'file' && stdout.file.text === file.text;
+    const content = printed ? ({ kind: 'output', of: [command] } as const) : undefined;
+    return acting({ kind: access === 'append' ? 'append' : 'write', content }, targetsOf([file], command));
+  });
+}
+
+function gitEffects(call: GitCall, command: Command): Effect[] {
+  if (!/^(?:rm|mv|checkout|restore)$/.test(call.subcommand)) return [];
+  const options = gitOptions(call, ['-s', '--source', '-b', '-B']);
+  const folder = { cwd: call.folder, cwdKnown: call.folderKnown };
+  if (options.has('-n', '--dry-run', '--cached')) return [];
+  if (call.subcommand === 'mv') return copyEffects({ ...command, ...folder, program: 'mv', args: call.args });
+  const targets = targetsOf(options.operands, folder);
+  if (call.subcommand === 'rm') return acting({ kind: 'delete', recursive: options.has('-r'), byGit: true }, targets);
+  const indexOnly = options.has('-S', '--staged') && !options.has('-W', '--worktree');
+  const fromRevision = call.subcommand === 'restore' ? options.has('-s', '--source') : targets.length > 1;
+  return fromRevision && !indexOnly ? acting({ kind: 'edit', byGit: true }, targets) : [];
+}
