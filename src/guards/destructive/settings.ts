@@ -1,6 +1,14 @@
 import { mode, section, setting, texts } from '../../config/fields.ts';
 
 export const destructiveSettings = section(
-  { mode, protectedPaths: setting(texts, [], 'Globs of further paths that are never deleted.') },
+  {
+    mode,
+    protectedPaths: setting(texts, [], 'Globs of further paths that are never deleted.'),
+    disposablePaths: setting(
+      texts,
+      [],
+      'Globs of further paths that hold nothing to lose. One that starts with / or ~ applies outside the project too.',
+    ),
+  },
   'Commands that lose work.',
 );

@@ -1,0 +1,104 @@
+import { dirname, join } from 'node:path';
+import type { HookContext } from '../../pipeline/feature.ts';
+import { findRepository } from '../../project/repository.ts';
+import { listFolder } from '../../shell/globs.ts';
+import { isWithin, statOf } from '../../system/files.ts';
+import { kindByName } from '../credential/files.ts';
+import type { GitQueries } from '../git/queries.ts';
+import { type ChangedFile, changedFiles, trackedFiles } from '../git/status.ts';
+import { planOf } from '../git/steps.ts';
+import { History } from './history.ts';
+import { Places } from './places.ts';
+
+const DISK_ENTRIES = 20_000;
+
+/** One call's look at the disk. It asks git about each checkout once, however many paths the call names. */
+export class Inspection {
+  readonly context: HookContext;
+  readonly places: Places;
+  readonly history = new History();
+  readonly git: GitQueries;
+  readonly #allowance = { diskEntries: DISK_ENTRIES };
+  readonly #changed = new Map<string, Map<string, ChangedFile[]> | undefined>();
+  readonly #tracked = new Map<string, Set<string>>();
+  readonly #worktrees = new Map<string, string | undefined>();
+
+  constructor(context: HookContext) {
+    this.context = context;
+    this.places = new Places(context);
+    this.git = planOf(context).git;
+  }
+
+  /** The checkout whose work a deletion here would take. A repository inside a deleted folder is part of that folder. */
+  worktreeOf(path: string): string | undefined {
+    if (this.places.checkouts.includes(path)) return findRepository(path)?.worktree;
+    const folder = dirname(path);
+    if (!this.#worktrees.has(folder)) this.#worktrees.set(folder, findRepository(folder)?.worktree);
+    return this.#worktrees.get(folder);
+  }
+
+  /** The changed files at or below a path. Undefined when git cannot tell. */
+  changedAt(path: string, worktree: string): ChangedFile[] | undefined {
+    if (!this.#changed.has(worktree)) {
+      const files = changedFiles(this.git, worktree);
+      this.#changed.set(worktree, files && byAncestor(files, worktree));
+    }
+    const index = this.#changed.get(worktree);
+    return index && (index.get(path) ?? []);
+  }
+
+  /** Whether git tracks the path, or anything below it. */
+  isTracked(path: string): boolean {
+    const worktree = this.worktreeOf(path);
+    if (!worktree) return false;
+    let tracked = this.#tracked.get(worktree);
+    if (!tracked) {
+      const files = (trackedFiles(this.git, worktree) ?? []).map((file) => ({ path: file }));
+      tracked = new Set(byAncestor(files, worktree).keys());
+      this.#tracked.set(worktree, tracked);
+    }
+    return tracked.has(path);
+  }
+
+  /** A file with credentials that exist nowhere else. Those in build output and temp folders are copies. */
+  async isOnlyCredential(path: string): Promise<boolean> {
+    if (!(await kindByName(path, this.context)) || !statOf(path)?.size) return false;
+    const { places } = this;
+    if (places.isGenerated(dirname(path)) || path.endsWith('.tmp') || places.isTemp(dirname(path))) return false;
+    return !(await places.isDisposable(path)) && !this.isTracked(path);
+  }
+
+  /** Everything below a folder, the shallow entries first, for as long as the allowance lasts. */
+  *below(folder: string, skipGenerated: boolean): Generator<{ path: string; isFile: boolean }> {
+    const folders = [folder];
+    for (const current of folders) {
+      if (skipGenerated && this.places.isGenerated(current)) continue;
+      for (const entry of listFolder(current, this.#allowance)) {
+        const path = join(current, entry.name);
+        if (entry.isDirectory() && entry.name !== '.git' && entry.name !== 'node_modules') folders.push(path);
+        yield { path, isFile: entry.isFile() };
+      }
+    }
+  }
+
+  /** A folder that came into being after the session's transcript did, with nothing tracked in it, is the agent's own. */
+  isOwnScratch(folder: string): boolean {
+    const { transcriptPath } = this.context.event;
+    const started = transcriptPath && statOf(transcriptPath)?.birthtimeMs;
+    const stats = statOf(folder);
+    return !!started && !!stats?.isDirectory() && stats.birthtimeMs > started && !this.isTracked(folder);
+  }
+}
+
+function byAncestor<File extends { path: string }>(files: readonly File[], top: string): Map<string, File[]> {
+  const index = new Map<string, File[]>();
+  for (const file of files) {
+    for (let path = file.path; isWithin(path, top); path = dirname(path)) {
+      const list = index.get(path) ?? [];
+      index.set(path, list);
+      list.push(file);
+      if (path === top) break;
+    }
+  }
+  return index;
+}
