@@ -1,0 +1,108 @@
+import { appendFileSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { tomlValue } from '../../src/harness/codex/toml.ts';
+import { listHooks, saveHookTrust } from '../../src/harness/codex/trust.ts';
+import { checkCodex } from '../../src/install/doctor/codex.ts';
+import { readSources } from '../../src/install/doctor/sources.ts';
+import { findProject } from '../../src/project/repository.ts';
+import { CODEX, runCodex, scriptedCodex } from '../support/real-codex.ts';
+import { CLI } from '../support/scratch.ts';
+import { AWKWARD, workplace } from './installed.ts';
+
+const USER = ['--harness', 'codex', '--scope', 'user'];
+const group = (command) => ({ hooks: [{ type: 'command', command }] });
+
+async function withCodex(options?) {
+  const place = workplace(options);
+  const codex = await scriptedCodex(place);
+  Object.assign(place.env, codex.env);
+  const configure = (text) => appendFileSync(join(place.home, '.codex/config.toml'), `\n${text}\n`);
+  const trustProject = () => configure(`[projects.${tomlValue(place.project)}]\ntrust_level = "trusted"`);
+  const findings = async (cwd = place.project) => {
+    const surroundings = { env: place.env, cwd, project: findProject(cwd) };
+    const checks = await checkCodex(CODEX, readSources('codex', surroundings), surroundings);
+    return checks.filter(({ status }) => status !== 'ok');
+  };
+  const errors = async (cwd?) =>
+    (await findings(cwd)).filter(({ status }) => status === 'error').map(({ check }) => check);
+  return { place, codex, configure, trustProject, findings, errors };
+}
+
+test('project hooks fire in a subfolder and a worktree, and the hook beside them stays untrusted', async () => {
+  const { place, codex, trustProject, errors } = await withCodex({ project: AWKWARD });
+  const theirs = { hooks: { SessionStart: [group('touch ~/unreviewed')] } };
+  place.write({ '.codex/hooks.json': `\ufeff${JSON.stringify(theirs)}`, 'src/a': '', '~/.env': 'DB_PASSWORD=made-up' });
+  await place.init(['--harness', 'codex']);
+  expect(await errors()).toEqual(['codex.project']);
+  trustProject();
+  const doctor = await place.cli(['doctor']);
+  expect(doctor).toMatchObject({ code: 0, stdout: expect.stringMatching(/ok +codex.pane[\s\S]*ok +codex.trust/) });
+
+  place.git('commit', '--allow-empty', '-m', 'Start');
+  const worktree = join(place.home, 'worktree');
+  place.git('worktree', 'add', worktree);
+  expect(await errors(worktree)).toEqual(['codex.worktree']);
+  place.git('add', '.');
+  place.git('commit', '-m', 'Add the hooks');
+  place.git('-C', worktree, 'merge', 'work');
+
+  for (const folder of [join(place.project, 'src'), worktree]) {
+    const { sent } = await runCodex(place, codex, [{ shell: 'cat ~/.env' }, { text: 'done' }], {
+      args: ['-C', folder],
+    });
+    expect(sent).toContain('worker-mode blocked this [credential.');
+  }
+  expect(existsSync(join(place.home, 'unreviewed'))).toBe(false);
+});
+
+test('doctor finds a changed hook, a dropped file and hooks that are turned off', async () => {
+  const { place, trustProject, errors } = await withCodex();
+  await place.init(USER);
+  const text = place.read('~/.codex/hooks.json');
+  place.write({ '~/.codex/hooks.json': text.replace('"timeout": 60', '"timeout": 61') });
+  expect(await errors()).toEqual(['codex.trust']);
+  place.write({ '~/.codex/hooks.json': text.replace('{', '{"$schema": "hooks",') });
+  expect(await errors()).toEqual(['codex.settings']);
+  place.write({ '~/.codex/hooks.json': text, '.codex/config.toml': '[features]\nhooks = false\n' });
+  trustProject();
+  expect(await errors()).toEqual(['codex.disabled']);
+});
+
+test("uninstall keeps the trust of a user's hook that moves up", async () => {
+  const { place } = await withCodex();
+  await place.init(USER);
+  const settings = JSON.parse(place.read('~/.codex/hooks.json'));
+  settings.hooks.Stop.push(group('echo reviewed'), group('echo unreviewed'));
+  place.write({ '~/.codex/hooks.json': JSON.stringify(settings) });
+  const invocation = { program: CODEX, cwd: place.project, env: place.env };
+  await saveHookTrust(invocation, ({ command }) => command === 'echo reviewed');
+
+  expect((await place.cli(['uninstall', ...USER])).code).toBe(0);
+  const { hooks } = await listHooks(invocation);
+  expect(hooks.map(({ command, trustStatus }) => [command, trustStatus === 'trusted'])).toEqual([
+    ['echo reviewed', true],
+    ['echo unreviewed', false],
+  ]);
+});
+
+test("with doctor's fix, a sandboxed pane can send mail", async () => {
+  const { place, codex, findings } = await withCodex();
+  await place.init(USER);
+  const [sandbox] = await findings();
+  expect(sandbox.check).toBe('codex.sandbox');
+
+  const [, mode, ...table] = sandbox.fix.split('\n');
+  // The scratch home is inside the temporary folder, which the sandbox would leave writable.
+  const strict = 'exclude_slash_tmp = true\nexclude_tmpdir_env_var = true';
+  const config = place.read('~/.codex/config.toml');
+  const sentWith = async (lines) => {
+    place.write({ '~/.codex/config.toml': [mode, config, ...lines, strict].join('\n') });
+    codex.model.play([{ shell: `'${process.execPath}' '${CLI}' msg send lead done --create` }, { text: 'done' }]);
+    await place.run('codex', ['exec', '-'], { input: 'go' });
+    return (await place.cli(['msg', 'inbox', '--of', 'lead', '--json'])).stdout.includes('"done"');
+  };
+  expect(await sentWith(table.slice(0, 1))).toBe(false);
+  expect(await sentWith(table)).toBe(true);
+  expect(await findings()).toEqual([]);
+});
