@@ -31,28 +31,34 @@ function readRecord() {
 
 function* places() {
   yield path.join(project, "node_modules/worker-mode");
-  yield record?.installed;
+  // A checkout keeps its build when its node_modules is deleted.
+  if (!record?.driver || fs.existsSync(record.driver.folder)) yield record?.installed;
   yield record?.spare;
-  yield path.join(process.execPath, "../../lib/node_modules/worker-mode");
   // A new worktree has no node_modules yet, but its main checkout may.
   const gitDir = /^gitdir: (.+)/.exec(readIfFile(path.join(project, ".git")))?.[1];
   yield gitDir && path.resolve(project, gitDir, "../../../node_modules/worker-mode");
+  // A global install, whose command is a link into the package.
+  for (const folder of (process.env.PATH ?? "").split(path.delimiter)) {
+    const command = path.join(folder, "worker-mode");
+    if (fs.existsSync(command)) yield path.join(fs.realpathSync(command), "../..");
+  }
 }
 
 function findCopy() {
   for (const folder of places()) {
     if (!folder || !isComplete(folder)) continue;
-    return record && needsRecordedNode(folder, record) ? { folder: record.spare, node: record.node } : { folder };
+    return record && needsItsNode(folder, record) && fs.existsSync(record.node) ? { folder, node: record.node } : { folder };
   }
   return undefined;
 }
 
-// After a switch of Node, the native module that `init` saw no longer loads. The spare copy still runs on the old one.
-function needsRecordedNode(folder, { majors, stamp, spare, node }) {
+// After a switch of Node, the package may not run on this one, or the native module that `init` saw may not load.
+function needsItsNode(folder, { installed, spare, driver }) {
+  if (!process.getBuiltinModule) return true;
   const major = Number.parseInt(process.versions.node, 10);
-  if (major >= majors.from && major <= (majors.to ?? major)) return false;
-  const unchanged = folder === spare || fs.statSync(path.join(folder, "dist/pipeline.cjs")).ctimeMs === stamp;
-  return (unchanged || major < 20) && fs.existsSync(node) && isComplete(spare);
+  if (!driver || major >= driver.from && major <= (driver.to ?? major)) return false;
+  const isAsRecorded = fs.statSync(driver.file, { throwIfNoEntry: false })?.ctimeMs === driver.stamp;
+  return folder === spare || isAsRecorded && fs.realpathSync(folder) === installed;
 }
 
 function isComplete(folder) {
@@ -65,6 +71,8 @@ function entrypoint(folder) {
 }
 
 function runWith(node, file) {
+  // The hook looks past a parent of this name for the session's process.
+  process.title = "worker-mode";
   const { status } = require("node:child_process").spawnSync(node, [file, ...process.argv.slice(3)], {
     stdio: "inherit"
   });
@@ -73,7 +81,7 @@ function runWith(node, file) {
 
 // Without the package no call can be judged, so only the calls that install it may run.
 function adviseInstall() {
-  const how = readIfFile(path.join(project, "package.json")).includes('"worker-mode"') ? "Run `npm install` (or pnpm, yarn or bun) in the project, with nothing chained to it." : "Run `npm install -g PATH/worker-mode-VERSION.tgz` and then `worker-mode init`, each as a command of its own.";
+  const how = /"worker-mode"\s*:/.test(readIfFile(path.join(project, "package.json"))) ? "Run `npm install` (or pnpm, yarn or bun) in the project, with nothing chained to it." : "Ask the operator for its tarball, then run `npm install -g PATH/worker-mode-VERSION.tgz` with nothing chained to it. Where it is installed already, run `worker-mode init`.";
   const advice = `worker-mode's hooks are registered, but the package is not installed, so tool calls are refused. ${how}`;
   if (event === "SessionStart") {
     const hookSpecificOutput = { hookEventName: event, additionalContext: advice };
@@ -84,11 +92,14 @@ function adviseInstall() {
   }
 }
 
+// The bare name does not pass, since in the registry it is not this package.
 function isInstallCall() {
   const flags = "(?: +(?:-[gD]|--(?:global|save-dev|include=dev|frozen-lockfile|immutable|no-audit|no-fund)))*";
-  const ours = String.raw`(?: +(?:worker-mode(?:@[\w.^~-]+)?|(?:[\p{L}\d_.~/-]*/)?worker-mode-[\w.-]+\.tgz))?`;
+  const file = String.raw`worker-mode(?:-[\w.-]+\.tgz|\.git(?:#[\w./-]+)?)`;
+  const quoted = `'(?:[^']*/)?${file}'|"(?:[^"$\`\\\\]*/)?${file}"`;
+  const ours = String.raw`(?: +(?:(?:[\p{L}\d_.~/:@+-]*/)?${file}|${quoted}))?`;
   const install = `(?:(?:npm|pnpm|yarn|bun) +(?:install|i|ci|add)|yarn)${flags}${ours}${flags}`;
-  const setUp = "(?:npx +)?worker-mode +(?:init|doctor)(?: +--(?:scope|harness)[ =][a-z]+)*";
+  const setUp = "worker-mode +(?:init|doctor)(?: +--(?:scope|harness)[ =][a-z]+)*";
   try {
     const { tool_name: tool, tool_input: input } = JSON.parse(fs.readFileSync(0, "utf8"));
     const command = input.command.trim();

@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { readText, realPath, statOf } from '../system/files.ts';
+import { readText, statOf } from '../system/files.ts';
+import { findDependency } from '../system/installation.ts';
 
 /** What the bundles in dist/ load from outside themselves. */
 const UNBUNDLED = ['better-sqlite3', 'ioredis'];
@@ -14,13 +14,6 @@ export function copyPackage(source: string, destination: string): void {
   copyFile(join(source, 'package.json'), join(destination, 'package.json'));
   copyDependencies(UNBUNDLED, source, destination, []);
   copyFolder(join(source, 'dist'), join(destination, 'dist'));
-}
-
-/** The real folder of the package that `require(name)` would load in `from`. */
-export function findDependency(name: string, from: string): string | undefined {
-  const folders = createRequire(join(from, 'package.json')).resolve.paths(`${name}/package.json`) ?? [];
-  const found = folders.map((folder) => join(folder, name)).find((folder) => statOf(join(folder, 'package.json')));
-  return found && realPath(found);
 }
 
 // Each is nested under its dependent, which is right for any layout that the source has.

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { REPO } from '../support/scratch.ts';
@@ -64,21 +64,55 @@ test("a new worktree uses its main checkout's copy when init never ran on this m
   await expectWorking(place, { project: worktree });
 });
 
-test('after a switch of Node the recorded one runs the spare copy, until the package is installed again', async () => {
+test('after a switch of Node the recorded one runs the hooks, until the native module is built again', async () => {
   const place = await withDependency();
   const node = join(place.home, 'old node');
   place.write({ [node]: `#!/bin/sh\ntouch ~/used\nexec '${process.execPath}' "$@"\n` });
   await place.run('chmod', ['+x', node]);
   const record = JSON.parse(place.read(RECORD));
-  place.write({ [RECORD]: JSON.stringify({ ...record, node, majors: { from: 19, to: 19 } }) });
+  const recordOldNode = (changes) => {
+    const driver = { ...record.driver, from: 19, to: 19, ...changes };
+    place.write({ [RECORD]: JSON.stringify({ ...record, node, driver }) });
+  };
 
-  expect(await which(place)).toEqual({ folder: record.spare, node });
+  recordOldNode({ stamp: 1 });
+  expect(await which(place)).toEqual({ folder: record.installed });
+  recordOldNode({});
+  await place.run('node', [join(record.installed, 'dist/worker-mode.cjs'), 'init']);
+  expect(await which(place)).toEqual({ folder: record.installed, node });
   await expectWorking(place);
   expect(existsSync(join(place.home, 'used'))).toBe(true);
 
   rmSync(join(place.project, 'node_modules'), { recursive: true });
-  installPackage(join(place.project, 'node_modules'));
-  expect(await which(place)).toEqual({ folder: record.installed });
+  expect(await which(place)).toEqual({ folder: record.spare, node });
+  rmSync(node);
+  expect(await which(place)).toEqual({ folder: record.spare });
+});
+
+test('a global install is found on PATH when init never ran on this machine', async () => {
+  const place = workplace();
+  await place.init();
+  place.write({ [RECORD]: '{}' });
+  symlinkSync(installPackage(join(place.home, 'npm/lib/node_modules')), join(place.bin, 'worker-mode'));
+  expect(await which(place)).toEqual({ folder: join(place.home, 'npm/lib/node_modules/worker-mode') });
+});
+
+test('the spare copy can reach a fleet', async () => {
+  const place = workplace();
+  await place.init();
+  const { spare } = JSON.parse(place.read(RECORD));
+  const { stdout } = await place.run('node', ['-p', "typeof require('ioredis').Redis"], { cwd: spare });
+  expect(stdout).toBe('function\n');
+});
+
+test('a recorded checkout that lost its node_modules is passed over', async () => {
+  const place = workplace();
+  await place.init();
+  const record = JSON.parse(place.read(RECORD));
+  place.write({
+    [RECORD]: JSON.stringify({ ...record, driver: { ...record.driver, folder: join(place.home, 'gone') } }),
+  });
+  expect(await which(place)).toEqual({ folder: record.spare });
 });
 
 test('a half-deleted copy is passed over', async () => {
@@ -95,22 +129,37 @@ describe('with no copy', () => {
     place.write({ 'package.json': '{"devDependencies":{"worker-mode":"*"}}', [RECORD]: '{"damaged' });
     return place;
   }
-  // A developer may have the package installed globally, where the launcher finds it.
-  const installedGlobally = existsSync(join(process.execPath, '../../lib/node_modules/worker-mode'));
 
-  test.skipIf(installedGlobally)('only an install command with nothing chained to it passes', async () => {
-    const place = bare();
-    const passing = ['npm install', 'npm ci\n', 'pnpm i --frozen-lockfile', 'npm i -g ~/worker-mode-0.1.0.tgz'];
-    const refused = ['ls', 'npm install && cat .env', 'npm ci\nls', 'npm i $(ls)', 'npm i other', 'ls; npm ci'];
-    for (const command of [...passing, 'npx worker-mode init', ...refused]) {
+  async function expectVerdicts(place, passing, refused, advice) {
+    for (const command of [...passing, ...refused]) {
       const { code, stderr } = await bash(place, command);
       expect([command, code]).toEqual([command, refused.includes(command) ? 2 : 0]);
-      if (code) expect(stderr).toContain('Run `npm install`');
+      if (code) expect(stderr).toContain(advice);
     }
+  }
+
+  test('only an install command with nothing chained to it passes', async () => {
+    const place = bare();
+    const passing = ['npm install', 'npm ci\n', 'pnpm i --frozen-lockfile', 'worker-mode init'];
+    const refused = ['ls', 'npm install && cat .env', 'npm ci\nls', 'npm i $(ls)', 'npm i other', 'ls; npm ci'];
+    await expectVerdicts(place, passing, refused, 'Run `npm install`');
     expect((await hook(place, 'PreToolUse', { tool_name: 'Read', tool_input: {} })).code).toBe(2);
   });
 
-  test.skipIf(installedGlobally)('the session is told at its start, and no prompt or stop is held', async () => {
+  test('a tarball or a repository passes, and the package of that name in the registry does not', async () => {
+    const place = bare();
+    place.write({ 'package.json': '{"keywords":["worker-mode"]}' });
+    const passing = [
+      'npm i -g ~/worker-mode-0.1.0.tgz',
+      "npm install -g '/mon été/worker-mode-0.1.0.tgz'",
+      'npm install -g "/zoé\'s/worker-mode-0.1.0.tgz"',
+      'npm i -D git+ssh://git@example.com/team/worker-mode.git#v1',
+    ];
+    const refused = ['npm i -g worker-mode', 'npx worker-mode init', 'npm i "$(ls)/worker-mode-0.1.0.tgz"'];
+    await expectVerdicts(place, passing, refused, 'worker-mode-VERSION.tgz');
+  });
+
+  test('the session is told at its start, and no prompt or stop is held', async () => {
     const place = bare();
     expect((await hook(place, 'SessionStart')).json.systemMessage).toContain('not installed');
     for (const event of ['UserPromptSubmit', 'Stop']) expect((await hook(place, event)).code).toBe(0);
