@@ -1,6 +1,8 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { defaults } from '../../src/config/defaults.ts';
 import { checkSchema } from '../../src/install/doctor/claude-schema.ts';
 import { checkSwitches } from '../../src/install/doctor/claude-switches.ts';
@@ -12,6 +14,7 @@ import { checkStore } from '../../src/install/doctor/state.ts';
 import { findProject } from '../../src/project/repository.ts';
 import { Store } from '../../src/store/store.ts';
 import { HARNESS_BIN, REPO } from '../support/scratch.ts';
+import { generate } from '../support/tokens.ts';
 import { AWKWARD, installPackage, workplace } from './installed.ts';
 
 const SETTINGS = '.claude/settings.json';
@@ -39,6 +42,7 @@ describe('as a command', () => {
     expect(ok['claude.pane']).toContain('a message and a broadcast arrived');
     expect(ok['claude.worker']).toContain('were blocked');
     expect(store().equals(before)).toBe(true);
+    expect(readdirSync(place.project)).toEqual(['.claude', '.git']);
   });
 
   test('fails where nothing is registered, and reports the config', async () => {
@@ -49,6 +53,17 @@ describe('as a command', () => {
     expect(Object.keys(errors)).toEqual(['claude.registration', 'config']);
     expect(warnings['config.trust']).toContain('guards.secret.mode');
     expect(existsSync(place.stateHome)).toBe(false);
+  });
+
+  test("reports a fleet that does not answer, without the URL's password", async () => {
+    const server = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+    onTestFinished(() => server.close());
+    await once(server, 'listening');
+    const password = generate('{{alnum:20}}');
+    const env = { WORKER_MODE_FLEET_URL: `redis://:${password}@127.0.0.1:${server.address().port}` };
+    const { errors } = await doctor(workplace(), { env });
+    expect(Object.keys(errors)).toContain('fleet');
+    expect(JSON.stringify(errors)).not.toContain(password);
   });
 
   test.each([
@@ -179,21 +194,30 @@ describe('the store', () => {
 
   test('from a newer version is reported', () => {
     const { place } = withStore('PRAGMA user_version = 999');
-    expect(checkStore(place.env)).toMatchObject({ status: 'error', message: expect.stringContaining('A newer') });
+    expect(checkStore(place.env, place.env.TMPDIR)).toMatchObject({
+      status: 'error',
+      message: expect.stringContaining('A newer'),
+    });
   });
 
   test.each([0, 4096])('damaged at byte %i is reported and not written over', (offset) => {
     const { place, file } = withStore('CREATE TABLE extra (id)');
     const damaged = readFileSync(file).fill(7, offset, offset + 8192);
     place.write({ [file]: damaged });
-    expect(checkStore(place.env)).toMatchObject({ status: 'error', fix: expect.stringContaining('move it aside') });
+    expect(checkStore(place.env, place.env.TMPDIR)).toMatchObject({
+      status: 'error',
+      fix: expect.stringContaining('move it aside'),
+    });
     expect(readFileSync(file).equals(damaged)).toBe(true);
   });
 
   test('whose folder cannot be made is reported', () => {
     const place = workplace();
     place.write({ '~/.worker-mode': 'a file' });
-    expect(checkStore(place.env)).toMatchObject({ status: 'error', message: expect.stringContaining('be written') });
+    expect(checkStore(place.env, place.env.TMPDIR)).toMatchObject({
+      status: 'error',
+      message: expect.stringContaining('be written'),
+    });
   });
 });
 

@@ -16,7 +16,7 @@ import { checkHookRuns } from './hook-runs.ts';
 import { checkMemoryImports } from './memory-imports.ts';
 import { checkRegistration, initCommand } from './registration.ts';
 import { readSources, type Source } from './sources.ts';
-import { checkConfig, checkFlag, checkStore } from './state.ts';
+import { checkConfig, checkFlag, checkFleetServer, checkStore } from './state.ts';
 
 /** Every check, as it is made. Without `only`, for each harness that has our hooks. */
 export async function* examineInstallation(surroundings: Surroundings, only?: HarnessName): AsyncGenerator<Check> {
@@ -34,7 +34,8 @@ async function* examine(surroundings: Surroundings, only?: HarnessName): AsyncGe
   const chosen =
     only || registered.length === 0 ? found.filter(({ harness }) => harness === (only ?? 'claude')) : registered;
   for (const { harness, sources } of chosen) yield* examineHarness(harness, sources, surroundings, loaded.config);
-  yield [...checkConfig(loaded, env), checkStore(env), ...checkFlag(env)];
+  yield [...checkConfig(loaded, env), ...inScratch((folder) => [checkStore(env, folder)]), ...checkFlag(env)];
+  yield await checkFleetServer(loaded.config);
 }
 
 async function* examineHarness(

@@ -82,7 +82,7 @@ function checkCopy(source: Source, { env, project }: Stage, repair: string): Che
   const version = parseObject(readText(join(folder, 'package.json')) ?? '')?.version;
   const found = `The ${source.scope} hooks run version ${version} in ${folder}`;
   if (copy?.node) {
-    const fix = `Install worker-mode again with this Node. ${repair}`;
+    const fix = `With this Node, run \`npm rebuild better-sqlite3\` there or install worker-mode again. ${repair}`;
     return [warning(name, `${found} through ${copy.node}, in a second process, since Node was switched.`, fix)];
   }
   if (version === VERSION) return [ok(name, `${found}.`)];

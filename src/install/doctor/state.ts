@@ -1,14 +1,15 @@
 import { accessSync, constants } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type BetterSqlite3 from 'better-sqlite3';
 import type { LoadedConfig } from '../../config/load.ts';
+import type { Config } from '../../config/schema.ts';
+import { checkFleet } from '../../coordination/fleet/check.ts';
 import { codeOf, messageOf } from '../../errors.ts';
 import { connect } from '../../store/driver.ts';
 import { MIGRATIONS } from '../../store/migrations.ts';
 import { STORE_FILE } from '../../store/store.ts';
 import { type Environment, stateHome } from '../../system/environment.ts';
 import { statOf } from '../../system/files.ts';
-import { cliCommand } from '../../system/installation.ts';
+import { cliCommand, DIST, findDependency } from '../../system/installation.ts';
 import { SECOND } from '../../text/duration.ts';
 import { FLAG_VARIABLES, workerMode } from '../../worker-mode.ts';
 import { type Check, error, ok, warning } from './check.ts';
@@ -34,14 +35,21 @@ export function checkFlag(env: Environment): Check[] {
   return [warning('flag', message, `Unless you mean that, run: unset ${name}`)];
 }
 
-/** Reads the real store, and neither creates, migrates nor changes it. */
-export function checkStore(env: Environment): Check {
+export async function checkFleetServer({ fleet }: Config): Promise<Check[]> {
+  const result = await checkFleet(fleet);
+  if (!result) return [];
+  const status = ({ ok: 'ok', warn: 'warning', fail: 'error' } as const)[result.status];
+  return [{ check: 'fleet', status, message: `${result.detail}.`, fix: result.fix ?? null }];
+}
+
+/** Reads the real store, and neither creates, migrates nor changes it. `scratch` is an empty folder. */
+export function checkStore(env: Environment, scratch: string): Check {
   const path = join(stateHome(env), STORE_FILE);
   try {
-    connect(':memory:', 0).close();
+    connect(join(scratch, STORE_FILE), 0).close();
   } catch (cause) {
-    const fix = `Run \`npm rebuild better-sqlite3\` where worker-mode is installed, or install it again. Then run init.`;
-    return error('store', `${messageOf(cause)}. Guards work without the store; messages do not.`, fix);
+    const fix = `Run \`npm rebuild better-sqlite3\` in ${ownerOfDriver()}, then: ${cliCommand(env)} init`;
+    return error('store', `${messageOf(cause)}. Guards work without the store; \`msg\` and \`status\` do not.`, fix);
   }
 
   const unwritable = [path, `${path}-wal`, `${path}-shm`, nearestExisting(dirname(path))].find(isUnwritable);
@@ -56,7 +64,8 @@ export function checkStore(env: Environment): Check {
 function inspect(path: string): Check {
   const aside = 'Close the sessions, and move it aside with its -wal and -shm files to start an empty store.';
   try {
-    const database = openReadOnly(path);
+    // A connection that can write would fold the write-ahead log into the file when it closes, even a damaged one.
+    const database = connect(path, 2 * SECOND, true);
     try {
       if ((database.pragma('user_version', { simple: true }) as number) > MIGRATIONS.length) {
         return error('store', `A newer worker-mode wrote ${path}.`, 'Upgrade worker-mode, then run init.');
@@ -74,11 +83,9 @@ function inspect(path: string): Check {
   }
 }
 
-// A connection that can write would fold the write-ahead log into the file when it closes, even into a damaged one.
-function openReadOnly(path: string): BetterSqlite3.Database {
-  const probe = connect(':memory:', 0);
-  probe.close();
-  return new (probe.constructor as typeof BetterSqlite3)(path, { readonly: true, timeout: 2 * SECOND });
+/** The project, global package or checkout whose node_modules holds the driver. */
+function ownerOfDriver(): string {
+  return findDependency('better-sqlite3', DIST)?.replace(/\/node_modules\/better-sqlite3$/, '') ?? dirname(DIST);
 }
 
 function nearestExisting(path: string): string {
