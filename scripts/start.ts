@@ -17,8 +17,8 @@ else process.exitCode = project === undefined ? showDemo() : setUp(project);
 function setUp(written: string): number {
   // npm runs a script in the package's folder, and keeps the caller's in INIT_CWD.
   const folder = resolve(process.env.INIT_CWD ?? '.', expandHome(written, process.env));
-  if (!statOf(folder)?.isDirectory()) {
-    warn(`${folder} is not a folder.\n${USAGE}`);
+  if (!written || !statOf(folder)?.isDirectory()) {
+    warn(`${written ? folder : 'An empty name'} is not a folder.\n${USAGE}`);
     return 2;
   }
   const cwd = findProject(folder).root;

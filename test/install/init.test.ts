@@ -46,6 +46,12 @@ describe('init', () => {
     expect(statSync(join(place.project, SETTINGS)).ino).toBe(ino);
   });
 
+  test('says so when git would not commit the files', async () => {
+    const place = workplace();
+    place.write({ '.gitignore': '.claude\n' });
+    expect((await place.init()).stdout).toContain(`git add -f ${SETTINGS} .claude/worker-mode-hook.cjs`);
+  });
+
   test('keeps local settings out of git', async () => {
     const place = workplace();
     await place.init(['--scope', 'local']);

@@ -5,7 +5,10 @@ import { chooseTarget, planInit, recordParent } from '../../install/init.ts';
 import { RUNTIME_FOLDER, recordPackage } from '../../install/record.ts';
 import type { Scope, Target } from '../../install/targets.ts';
 import type { HarnessName } from '../../pipeline/event.ts';
+import { isGitIgnored } from '../../project/repository.ts';
+import type { Environment } from '../../system/environment.ts';
 import { cliCommand } from '../../system/installation.ts';
+import { shellQuote } from '../../text/quote.ts';
 import type { Cli } from '../cli.ts';
 import { print } from '../terminal.ts';
 import { makeChanges, previewChanges, shownPath, writing } from './apply.ts';
@@ -54,18 +57,26 @@ async function writeForCodex(target: Target, cli: Cli, write: () => void): Promi
   print(trusted ? `Codex trusts these ${trusted} hooks. No other was trusted.` : `codex is not on PATH. ${byHand}.`);
 }
 
-function nextSteps({ harness, scope, file, launcher }: Target, { env, cwd }: Cli): string {
+function nextSteps(target: Target, { env, cwd }: Cli): string {
+  const { harness, scope } = target;
   const cli = cliCommand(env);
   const reach =
     harness === 'claude'
       ? "Start Claude Code in the project's top folder: in a subfolder it skips project hooks."
       : 'Codex loads them once you trust the project, which it asks at its first start there.';
   return [
-    ...(scope === 'project' ? ['', `Commit ${shownPath(file, cwd)} and ${shownPath(launcher, cwd)}.`, reach] : []),
+    ...(scope === 'project' ? ['', commitAdvice(target, env, cwd), reach] : []),
     '',
     'Check the installation:',
     `  ${cli} doctor`,
     'Every guard can be set to block, warn or off. If you commit to main on purpose:',
     `  ${cli} config set guards.branch.mode off`,
   ].join('\n');
+}
+
+function commitAdvice({ file, launcher }: Target, env: Environment, cwd: string): string {
+  const shown = [file, launcher].map((path) => shownPath(path, cwd));
+  if (![file, launcher].some((path) => isGitIgnored(path, env))) return `Commit ${shown.join(' and ')}.`;
+  const command = `git add -f ${shown.map(shellQuote).join(' ')}`;
+  return `A clone or a new worktree needs both files, and git is told to ignore them. To commit them: ${command}`;
 }
