@@ -43,7 +43,7 @@ function* readBlocks(lines: readonly string[]): Generator<Block> {
       yield block;
       block = { lines: [], code: false };
     } else {
-      const tidy = tidyLine(line);
+      const tidy = tidyLine(line, lines[index - 3]);
       // Two equal rows of a table are two records.
       const literal = /[`|]/.test(tidy);
       block.code ||= tidy.includes('`');
@@ -100,9 +100,10 @@ function splitSpans(line: string): string[] | undefined {
   return opener ? undefined : [...parts, line.slice(from)];
 }
 
-function tidyLine(line: string): string {
+function tidyLine(line: string, twoAbove = ''): string {
   const row = line.trimStart().startsWith('|');
-  if (row && /^[\s|:-]+$/.test(line)) return line.replace(/\s+/g, '').replace(/-+/g, '-');
+  // Only a table's second row is its delimiter. Further down, dashes are what a cell says.
+  if (row && !twoAbove.includes('|') && /^[\s|:-]+$/.test(line)) return line.replace(/\s+/g, '').replace(/-+/g, '-');
   const tidyProse = (prose: string): string => (row ? prose.replace(/[ \t]+/g, ' ') : prose).replace(BOLD, '$1');
   const parts = splitSpans(line) ?? [line];
   return parts
