@@ -16,7 +16,7 @@ const enforcement = z.strictObject({
 
 export const contextSettings = {
   enforcements: setting(
-    z.array(z.union([reminder, enforcement])),
+    z.array(z.union([reminder, enforcement], { error: faultOfMeantForm })),
     [],
     'Standing reminders, shown at session start and again as tool calls go by. Those of every layer apply.',
   ),
@@ -47,3 +47,9 @@ export const contextSettings = {
     'Notes that every session gets at its start.',
   ),
 };
+
+/** zod says only "Invalid input" of a value that fits neither form. */
+function faultOfMeantForm({ input, errors }: { input?: unknown; errors: z.core.$ZodIssue[][] }): string | undefined {
+  const fault = errors[typeof input === 'string' ? 0 : 1]?.[0];
+  return fault && [...fault.path, fault.message].join(': ');
+}

@@ -94,7 +94,7 @@ test('a bad entry is reported with its line and cause, and the others apply', as
   const { context, notice } = await session(place).start();
   expect(context).toBe('Standing reminder: Good.');
   expect(notice).toMatch(/:4: .*nearest valid key is "every"/);
-  expect(notice).toMatch(/:6: .*expected number/);
+  expect(notice).toMatch(/:5: .*every: .*expected number/);
 });
 
 test('a reminder cannot pose as a heading, or carry a secret or a control character', async () => {

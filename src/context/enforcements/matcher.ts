@@ -30,13 +30,12 @@ export async function matchesCall(matcher: string, context: HookContext): Promis
 
 /** The program, then the other words in their order, with anything between them: `git push` is in `git -C . push`. */
 async function matchesCommand({ program, args }: Command, pattern: string): Promise<boolean> {
-  const [wanted = '', ...words] = pattern
-    .trim()
-    .replace(/[: ]\*$/, '')
-    .split(/\s+/);
-  if (!(await matchesGlob(program, [wanted]))) return false;
+  const [wanted = '', ...words] = pattern.trim().replace(/ \*$/, '').split(/\s+/);
+  // In a permission rule, `push:*` is push with any arguments.
+  const matches = (text: string, word: string): Promise<boolean> => matchesGlob(text, [word, word.replace(/:\*$/, '')]);
+  if (!(await matches(program, wanted))) return false;
   for (const { text } of args) {
-    if (words.length > 0 && (await matchesGlob(text, words.slice(0, 1)))) words.shift();
+    if (words[0] !== undefined && (await matches(text, words[0]))) words.shift();
   }
   return words.length === 0;
 }
