@@ -7,7 +7,7 @@ const BUILTINS = names(
   ' cd pushd popd echo printf true false : test [ [[ exit return export unset set read wait sleep',
 );
 /** For these, exit code 1 is an answer: no match, not there, not the same. */
-const ANSWERING = names('grep egrep fgrep rg ag diff cmp which type command pgrep pidof lsof');
+const ANSWERING = names('test [ [[ grep egrep fgrep rg ag diff cmp which type command pgrep pidof lsof');
 const LOOKING = names('cat ls head tail wc sort uniq cut tr tee awk sed jq find stat file pwd tree du df ps less date');
 const ASKING = names('status log diff show list ls view info --help -h --version --dry-run');
 const REJECTION = /unknown|unrecognized|invalid|missing|not found|no such|no rule|is not a|did not match/i;
@@ -26,10 +26,10 @@ export function failedCommand({ commands }: Script, error: string): Command | un
   );
   if (named) return named;
   if (/: (?:cd|pushd): /.test(error)) return undefined;
+  // The last command has surely run, unless it follows `&&`. Any other shows an answer only by the lack of a message.
   const last = commands.at(-1);
-  const answered = last && (isAnswering(last) || BUILTINS.has(last.program)) && /^Exit code 1\b/.test(error);
-  // After `&&` it may not have run at all; then only the lack of any message shows that it gave the answer.
-  if (answered && (last.after === ';' || error.trim() === 'Exit code 1')) return undefined;
+  if (last?.after === ';' && isAnswering(last) && /^Exit code 1\b/.test(error)) return undefined;
+  if (error.trim() === 'Exit code 1' && commands.some(isAnswering)) return undefined;
   return candidates.findLast((command) => !onlyLooks(command)) ?? candidates.at(-1);
 }
 

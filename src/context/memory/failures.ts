@@ -64,6 +64,11 @@ export function watchedFailures(store: Store, project: string, actor: string, no
     .map((row) => ({ ...row, words: JSON.parse(row.words), steps: JSON.parse(row.steps ?? 'null') }));
 }
 
+/** By the text alone, so that most commands that worked need not be parsed. */
+export function mentionsUnfixed(store: Store, project: string, shell: string): boolean {
+  return !!store.get('SELECT 1 FROM failures WHERE project = ? AND fix IS NULL AND instr(?, program)', project, shell);
+}
+
 export function setSteps(store: Store, id: number, steps: readonly string[] | null): void {
   store.run('UPDATE failures SET steps = ? WHERE id = ?', steps && JSON.stringify(steps), id);
 }

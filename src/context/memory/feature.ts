@@ -1,7 +1,7 @@
 import type { Feature, HookContext, Note } from '../../pipeline/feature.ts';
 import { fence } from '../../text/fence.ts';
 import { lastShowing } from '../shown.ts';
-import { type Failure, listFailures, watchedFailures } from './failures.ts';
+import { type Failure, listFailures, mentionsUnfixed, watchedFailures } from './failures.ts';
 
 const SHOWN_PER_PROGRAM = 3;
 
@@ -33,9 +33,8 @@ export const toolMemory: Feature = {
       const { config, event, store, project, actor, now } = context;
       if (!config.toolMemory.enabled || !(ranShell(context) || event.tool?.edits.length)) return undefined;
       const watched = watchedFailures(store, project.id, actor, now);
-      const programs = context.script().commands.map((command) => command.program);
-      const known = listFailures(store, project.id, now, programs);
-      if (watched.length + known.length > 0) (await import('./learn.ts')).learnFromSuccess(context, watched, known);
+      const concerned = watched.length > 0 || mentionsUnfixed(store, project.id, event.tool?.shell ?? '');
+      if (concerned) (await import('./learn.ts')).learnFromSuccess(context, watched);
       return undefined;
     },
   },

@@ -4,7 +4,7 @@ import { isObject, stringOf } from '../../text/json.ts';
 import { clip, oneLine, printable } from '../../text/printable.ts';
 import { readLines } from '../output/lines.ts';
 import { changesSomething, decidesExitCode, editsFiles, failedCommand, isVariation, wordsOf } from './blame.ts';
-import { dropUnfixed, type Failure, recordFailure, setFix, setSteps, type WatchedFailure } from './failures.ts';
+import { dropUnfixed, recordFailure, setFix, setSteps, type WatchedFailure } from './failures.ts';
 
 const LONGEST_COMMAND = 300;
 const LONGEST_ERROR_LINE = 200;
@@ -23,12 +23,8 @@ export function learnFromFailure(context: HookContext): void {
   recordFailure(store, { project: project.id, actor, program, command, words, error: excerpt(error), at: now });
 }
 
-/** `watched` are this actor's recent failures, and `known` the project's for the programs that just ran. */
-export function learnFromSuccess(
-  context: HookContext,
-  watched: readonly WatchedFailure[],
-  known: readonly Failure[],
-): void {
+/** `watched` are this actor's recent failures. */
+export function learnFromSuccess(context: HookContext, watched: readonly WatchedFailure[]): void {
   const { event, store, project } = context;
   const { commands } = context.script();
   if (event.tool?.edits.length || commands.some(editsFiles)) {
@@ -50,7 +46,7 @@ export function learnFromSuccess(
       setSteps(store, id, steps.length < MOST_STEPS ? [...steps, command] : null);
     }
   }
-  if (known.some((failure) => failure.command === command && !failure.fix)) dropUnfixed(store, project.id, command);
+  dropUnfixed(store, project.id, command);
 }
 
 /** False for a call that is still running, was cut short, or whose exit code is not known. */
