@@ -31,6 +31,23 @@ test.each([{}, { WORKER_RUN: '1' }])('long output keeps its head, errors and tai
   expect(readFileSync(file, 'utf8')).not.toContain(token);
 });
 
+test('a secret that colour codes split is neither shown nor saved', async () => {
+  const tail = generate('{{alnum:36}}');
+  const { output } = await ran(scratch(), 'make', `${LONG}\n\u001b[31mghp_\u001b[0m${tail}`);
+  for (const text of [output.stdout, readFileSync(savedFile(output), 'utf8')]) {
+    expect(text).toContain('[REDACTED');
+    expect(text).not.toContain(tail);
+  }
+});
+
+test('the guards let the agent read the saved file', async () => {
+  const place = scratch();
+  const file = savedFile((await ran(place, 'make', LONG)).output);
+  const agent = session(place);
+  const reads = [agent.pre('Read', { file_path: file }), agent.bash(`grep -n 500 ${file}; sed -n 5,9p ${file}`)];
+  expect((await Promise.all(reads)).map(({ code }) => code)).toEqual([0, 0]);
+});
+
 test('the limit is 8,000 characters, and can be changed or turned off', async () => {
   const place = scratch();
   expect((await ran(place, 'make', LONG.slice(0, 8000))).output).toBeUndefined();

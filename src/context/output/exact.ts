@@ -39,8 +39,12 @@ function isExact(command: Command, known: ReadonlyMap<Command, boolean>): boolea
 
 function isJson(output: string): boolean {
   if (!/^\s*[[{]/.test(output)) return false;
+  return parses(output) || output.trim().split('\n').every(parses);
+}
+
+function parses(text: string): boolean {
   try {
-    JSON.parse(output);
+    JSON.parse(text);
     return true;
   } catch {
     return false;

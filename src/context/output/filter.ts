@@ -4,11 +4,13 @@ import { redact } from '../../secrets/redact.ts';
 import { quickDigest } from '../../system/digest.ts';
 import { readText, statOf } from '../../system/files.ts';
 import { type JsonObject, stringOf } from '../../text/json.ts';
+import { printable } from '../../text/printable.ts';
+import { redactShown } from '../redaction.ts';
 import { exactness } from './exact.ts';
 import { saveOutput } from './saved.ts';
 import { trim } from './trim.ts';
 
-export function filterOutput(response: JsonObject, context: HookContext): Outcome | undefined {
+export async function filterOutput(response: JsonObject, context: HookContext): Promise<Outcome | undefined> {
   const { event, config, env, now } = context;
   // Past 30,000 characters Claude Code hands over only the start, and keeps the whole, unredacted, in a file.
   // While these two fields stay, it shows the model no more than 2 KB of whatever takes the output's place.
@@ -24,9 +26,15 @@ export function filterOutput(response: JsonObject, context: HookContext): Outcom
   // Output that is partly exact stays whole too, unless the harness would cut it far shorter than we do.
   if (exact === 'all' || (exact === 'some' && !file)) return undefined;
 
-  const full = [file ? redact(stdout) : stdout, stringOf(response.stderr)].filter(Boolean).join('\n');
+  // Before redaction: a colour code can split a secret, which would then be put together unseen.
+  const plain = [stdout, stringOf(response.stderr)]
+    .filter(Boolean)
+    .join('\n')
+    .replace(/[^\r]+/g, printable);
+  const full = await redactShown(plain, context);
   const name = quickDigest(`${event.sessionId} ${event.tool?.id ?? full}`);
-  const path = saveOutput(name, full, env, now);
+  // What is exempt may be shown, but is not kept on disk.
+  const path = saveOutput(name, redact(full), env, now);
   const footer = `\n[worker-mode shortened this output of ${full.length} characters. The full text is in ${path}]`;
   const trimmed = trim(full, config.outputFilter.maxCharacters - footer.length);
   return { output: { ...rest, stdout: trimmed + footer, stderr: '' } };
