@@ -4,6 +4,7 @@ import { codeOf, messageOf } from '../../errors.ts';
 import { sha256 } from '../../system/digest.ts';
 import { type Environment, stateHome } from '../../system/environment.ts';
 import { readText } from '../../system/files.ts';
+import { awaitResolver } from '../../system/resolver.ts';
 import { isObject, stringOf } from '../../text/json.ts';
 import { type BrainNote, makeNote, type Notes, readMarkdown } from './note.ts';
 
@@ -67,6 +68,7 @@ async function download(address: string): Promise<{ body: string; type: string }
   let size = 0;
   let response: Response;
   try {
+    await awaitResolver(url.hostname, signal);
     response = await fetch(url, { headers, signal });
     for await (const chunk of response.body ?? []) {
       size += chunk.length;

@@ -1,9 +1,21 @@
 import type { Redis } from 'ioredis';
 import { codeOf, messageOf } from '../../errors.ts';
 import { StoreError } from '../../store/store.ts';
+import { awaitResolver } from '../../system/resolver.ts';
 import { FleetError, type Server } from './server.ts';
 
 export class FleetTimeout extends FleetError {}
+
+/** One attempt, and no round trip that a few commands can do without. */
+const BRIEF = {
+  lazyConnect: true,
+  retryStrategy: null,
+  enableOfflineQueue: false,
+  enableReadyCheck: false,
+  disableClientInfo: true,
+  protocol: 2,
+  disconnectTimeout: 0,
+} as const;
 
 /** One short conversation, given up after `timeout` milliseconds. Throws a FleetError for any fault of the server. */
 export async function withRedis<Result>(
@@ -11,32 +23,41 @@ export async function withRedis<Result>(
   timeout: number,
   talk: (redis: Redis) => Promise<Result>,
 ): Promise<Result> {
-  const { Redis } = await import('ioredis');
-  const redis = new Redis({
-    ...server,
-    // One attempt, and no round trip that a few commands can do without.
-    lazyConnect: true,
-    retryStrategy: null,
-    enableOfflineQueue: false,
-    enableReadyCheck: false,
-    disableClientInfo: true,
-    protocol: 2,
-    disconnectTimeout: 0,
-  });
+  const started = performance.now();
+  const ended = new AbortController();
+  const resolved = awaitResolver(server.host, ended.signal);
+  const redis = new (await loadClient())({ ...server, ...BRIEF });
+  // The prompt has waited for the loading too. But a busy machine must leave the server time to answer.
+  const left = Math.max(timeout - (performance.now() - started), timeout / 2);
   let timer: NodeJS.Timeout | undefined;
   const broken = new Promise<never>((_, reject) => {
     redis.on('error', reject);
-    timer = setTimeout(() => reject(new FleetTimeout(`the server did not answer within ${timeout} ms`)), timeout);
+    timer = setTimeout(() => reject(new FleetTimeout(`the server did not answer within ${timeout} ms`)), left);
   });
   try {
+    await Promise.race([broken, resolved]);
     return await Promise.race([broken, redis.connect().then(() => talk(redis))]);
   } catch (error) {
-    throw error instanceof FleetError || error instanceof StoreError ? error : new FleetError(causeOf(error));
+    // `talk` also writes to the local store, whose faults are no outage of the fleet.
+    if (error instanceof FleetError || error instanceof StoreError || codeOf(error)?.startsWith('SQLITE')) throw error;
+    throw new FleetError(causeOf(error));
   } finally {
     clearTimeout(timer);
+    ended.abort();
     redis.disconnect();
     // A server that hangs would never close its side.
     redis.stream?.destroy();
+  }
+}
+
+/** ioredis reads DEBUG as it loads, and with `DEBUG=*` would print the host and the password. */
+async function loadClient(): Promise<typeof Redis> {
+  const { DEBUG } = process.env;
+  delete process.env.DEBUG;
+  try {
+    return (await import('ioredis')).Redis;
+  } finally {
+    if (DEBUG !== undefined) process.env.DEBUG = DEBUG;
   }
 }
 

@@ -28,12 +28,7 @@ export async function pollFleet(url: string, pause: number, context: PaneContext
 
   try {
     const { claimDeliveries } = await import('./claim.ts');
-    const notices = await claimDeliveries(
-      parseServer(url),
-      seat,
-      (config.fleet as { timeoutMs?: number }).timeoutMs ?? 350,
-      context,
-    );
+    const notices = await claimDeliveries(parseServer(url), seat, config.fleet.timeoutMs, context);
     if (before?.failures) store.run('UPDATE fleet_seats SET failures = 0, outage = NULL WHERE server = ?', server);
     return { notices };
   } catch (error) {

@@ -15,7 +15,7 @@ const PATIENCE = 5 * SECOND;
 /** Publishes to every machine of the fleet, this one included. When the server does not take it, nothing is stored. */
 export async function sendToFleet(
   store: Store,
-  { url, timeoutMs = 350 }: Config['fleet'] & { timeoutMs?: number },
+  { url, timeoutMs }: Config['fleet'],
   draft: NewBroadcast & { expires: number },
   now: number,
 ): Promise<Broadcast> {

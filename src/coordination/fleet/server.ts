@@ -5,7 +5,7 @@ export class FleetError extends Error {
   override name = 'FleetError';
 }
 
-export type Server = Pick<RedisOptions, 'host' | 'port' | 'db' | 'username' | 'password' | 'tls'>;
+export type Server = Pick<RedisOptions, 'port' | 'db' | 'username' | 'password' | 'tls'> & { host: string };
 
 const SCHEMES = /^(?:redis|valkey)(s?):$/;
 
