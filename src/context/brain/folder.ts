@@ -9,12 +9,8 @@ const LIMIT = { files: 500, folders: 200, fileBytes: 256 * 1024 };
 
 /** The notes in a folder and below it. One that cannot be read is reported, and the others still count. */
 export async function readFolder(folder: string): Promise<Notes[]> {
-  const { files, complete } = markdownFiles(folder);
-  const read: Notes[] = [];
-  if (!complete) {
-    const problem = `${folder} is over the limit of ${LIMIT.files} notes or ${LIMIT.folders} folders; the rest are left out`;
-    read.push({ notes: [], problems: [problem] });
-  }
+  const { files, problems } = markdownFiles(folder);
+  const read: Notes[] = [{ notes: [], problems }];
   for (const file of files) {
     const path = join(folder, file);
     try {
@@ -28,20 +24,27 @@ export async function readFolder(folder: string): Promise<Notes[]> {
   return read;
 }
 
-function markdownFiles(root: string): { files: string[]; complete: boolean } {
+function markdownFiles(root: string): { files: string[]; problems: string[] } {
   const files: string[] = [];
   const folders = [''];
+  const problems: string[] = [];
   for (let index = 0; index < Math.min(folders.length, LIMIT.folders); index++) {
     const folder = folders[index] as string;
-    for (const name of readdirSync(join(root, folder)).sort()) {
-      if (name.startsWith('.') || name === 'node_modules') continue;
-      const path = join(folder, name);
-      if (statOf(join(root, path))?.isDirectory()) folders.push(path);
-      else if (MARKDOWN.test(name)) files.push(path);
+    try {
+      for (const name of readdirSync(join(root, folder)).sort()) {
+        if (name.startsWith('.') || name === 'node_modules') continue;
+        const path = join(folder, name);
+        if (statOf(join(root, path))?.isDirectory()) folders.push(path);
+        else if (MARKDOWN.test(name)) files.push(path);
+      }
+    } catch (error) {
+      problems.push(`${messageOf(error)}; that folder is left out`);
     }
   }
-  return {
-    files: files.slice(0, LIMIT.files),
-    complete: files.length <= LIMIT.files && folders.length <= LIMIT.folders,
-  };
+  if (files.length > LIMIT.files || folders.length > LIMIT.folders) {
+    problems.push(
+      `${root} is over the limit of ${LIMIT.files} notes or ${LIMIT.folders} folders; the rest are left out`,
+    );
+  }
+  return { files: files.slice(0, LIMIT.files), problems };
 }
