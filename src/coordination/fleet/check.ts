@@ -1,36 +1,25 @@
 import type { Config } from '../../config/schema.ts';
+import { type Check, error, ok, warning } from '../../install/doctor/check.ts';
 import { SECOND } from '../../text/duration.ts';
 import { withRedis } from './connection.ts';
 import { FleetError, parseServer } from './server.ts';
-import { countFleet } from './stream.ts';
+import { inspect } from './stream.ts';
 
 const PATIENCE = 3 * SECOND;
 
-export interface FleetCheck {
-  status: 'ok' | 'warn' | 'fail';
-  /** Neither text holds any part of the URL. */
-  detail: string;
-  fix?: string;
-}
-
-/** Tries the connection without taking a seat. Undefined when no fleet is configured. */
-export async function checkFleet({
-  url,
-  timeoutMs = 350,
-}: Config['fleet'] & { timeoutMs?: number }): Promise<FleetCheck | undefined> {
-  if (!url) return undefined;
+/** For `doctor`: tries the connection without taking a seat. No text holds any part of the URL. */
+export async function checkFleet({ url, timeoutMs }: Config['fleet']): Promise<Check[]> {
+  if (!url) return [];
   try {
-    const server = parseServer(url);
-    await import('ioredis');
     const started = performance.now();
-    const { entries, seats } = await withRedis(server, Math.max(PATIENCE, timeoutMs), countFleet);
+    const { entries, seats } = await withRedis(parseServer(url), Math.max(PATIENCE, timeoutMs), inspect);
     const took = Math.round(performance.now() - started);
-    const detail = `the server answered in ${took} ms (seats: ${seats}, broadcasts: ${entries})`;
-    if (took <= timeoutMs) return { status: 'ok', detail };
-    return { status: 'warn', detail: `${detail}, and a hook waits ${timeoutMs} ms`, fix: 'Raise fleet.timeoutMs.' };
-  } catch (error) {
-    if (!(error instanceof FleetError)) throw error;
+    const message = `The fleet's server answered in ${took} ms (seats: ${seats}, broadcasts: ${entries}).`;
+    if (took <= timeoutMs) return [ok('fleet', message)];
+    return [warning('fleet', `${message} A hook waits ${timeoutMs} ms.`, 'Raise fleet.timeoutMs.')];
+  } catch (fault) {
+    if (!(fault instanceof FleetError)) throw fault;
     const fix = 'Check the server, and fleet.url or WORKER_MODE_FLEET_URL.';
-    return { status: 'fail', detail: error.message, fix };
+    return [error('fleet', `The fleet is out of use: ${fault.message}.`, fix)];
   }
 }

@@ -61,8 +61,14 @@ export async function trim(redis: Redis, now: number): Promise<void> {
   }
 }
 
-export async function countFleet(redis: Redis): Promise<{ entries: number; seats: number }> {
-  const [entries, seats] = await Promise.all([redis.xlen(STREAM), redis.zcard(SEATS), redis.time()]);
+export async function inspect(redis: Redis): Promise<{ entries: number; seats: number }> {
+  const [entries, seats] = await Promise.all([
+    redis.xlen(STREAM),
+    redis.zcard(SEATS),
+    redis.time(),
+    // A write that changes nothing: a replica, or a user who may only read, would pass the rest and fail every pane.
+    redis.xack(STREAM, 'doctor', '0-0'),
+  ]);
   return { entries, seats };
 }
 
