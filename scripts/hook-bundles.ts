@@ -30,7 +30,7 @@ async function buildBundle(name: string, entry: string, shared: BuildOptions): P
     /[\u0080-\uffff]/g,
     (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  writeFileSync(`dist/${name}`, `(function (module, require, __filename) {${code}\n})`);
+  writeFileSync(`dist/${name}`, `(function (module, exports, require, __filename) {${code}\n})`);
 }
 
 const separateLibraries: Plugin = {

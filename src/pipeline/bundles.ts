@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type CachedScript, runCached } from '../system/code-cache.ts';
 
 type Exports = Record<PropertyKey, unknown>;
-type Bundle = (module: { exports: Exports }, require: (id: string) => unknown, filename: string) => void;
+type Bundle = (module: { exports: Exports }, exports: Exports, require: (id: string) => unknown, file: string) => void;
 
 /**
  * Loads the hook's bundles, each with a code cache. The build leaves each as one ASCII function expression, which is
@@ -24,7 +24,7 @@ export class Bundles {
     const file = join(this.dist, name);
     const script = runCached(readFileSync(file).toString('latin1'), file, this.cachePrefix);
     const module = { exports: {} };
-    (script.value as Bundle)(module, (id) => this.#require(id), file);
+    (script.value as Bundle)(module, module.exports, (id) => this.#require(id), file);
     this.#scripts.push(script);
     this.#exports.set(name, module.exports);
     return module.exports;
