@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { messageOf } from '../errors.ts';
 import type { Project } from '../project/repository.ts';
+import { redact } from '../secrets/redact.ts';
 import { type Environment, stateHome } from '../system/environment.ts';
 import { readText, statOf } from '../system/files.ts';
 import { defaults } from './defaults.ts';
@@ -66,7 +67,8 @@ async function readLayer(file: string, problems: string[]): Promise<{ layer: Lay
   }
   if (!/^[ \t]*[^\s#]/m.test(text)) return undefined;
   const parsed = (await import('./parse.ts')).parseLayer(text, file);
-  problems.push(...parsed.problems);
+  // A missing space after a colon makes a value part of its key, which a problem names.
+  for (const problem of parsed.problems) problems.push(redact(problem));
   return { layer: parsed.layer, text };
 }
 

@@ -52,7 +52,10 @@ export function completeConfig(layer: Layer): Config {
 function normalise(value: unknown, key?: string): unknown {
   if (Array.isArray(value)) return value.map((item) => normalise(item));
   if (!isObject(value)) return value;
-  const entries = Object.entries(value).filter(([name, inner]) => inner !== null && name !== '__proto__');
+  // `{branch:off}` is one key with no value too, and stays to be reported.
+  const entries = Object.entries(value).filter(
+    ([name, inner]) => (inner !== null || name.includes(':')) && name !== '__proto__',
+  );
   return Object.fromEntries(
     entries.map(([name, inner]) => [
       name,

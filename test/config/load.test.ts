@@ -7,6 +7,7 @@ import { loadConfig } from '../../src/config/load.ts';
 import { findProject } from '../../src/project/repository.ts';
 import { REPO, scratch } from '../support/scratch.ts';
 import { session } from '../support/session.ts';
+import { generate } from '../support/tokens.ts';
 
 const USER = '~/.worker-mode/config.yaml';
 const PROJECT = '.worker-mode.yaml';
@@ -183,4 +184,13 @@ test('the shipped JSON Schema takes both forms of a guard, and no unknown key', 
   );
   expect(valid({ guards: { branch: 'off', secret: { mode: 'warn' } } })).toBe(true);
   expect(valid({ guards: { brnch: 'off' } })).toBe(false);
+});
+
+test('a password that a missing space made part of a key is not reported', async () => {
+  const place = scratch();
+  const password = generate('{{alnum:20}}');
+  place.write({ '~/.worker-mode/config.yaml': `fleet: {url:redis://team:${password}@cache.internal}\n` });
+  const { stdout, stderr } = await place.cli(['config', 'show']);
+  expect(stderr).toContain('unknown key');
+  expect(stdout + stderr).not.toContain(password);
 });
