@@ -3,9 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/schema.ts';
+import { checkFleet } from '../../coordination/fleet/check.ts';
 import { HARNESS_NAMES, type HarnessName } from '../../pipeline/event.ts';
 import { redact } from '../../secrets/redact.ts';
 import { findOnPath } from '../../system/installation.ts';
+import { workerMode } from '../../worker-mode.ts';
 import type { Surroundings } from '../targets.ts';
 import { type Check, error } from './check.ts';
 import { checkSchema } from './claude-schema.ts';
@@ -16,7 +18,7 @@ import { checkHookRuns } from './hook-runs.ts';
 import { checkMemoryImports } from './memory-imports.ts';
 import { checkRegistration, initCommand } from './registration.ts';
 import { readSources, type Source } from './sources.ts';
-import { checkConfig, checkFlag, checkFleetServer, checkStore } from './state.ts';
+import { checkConfig, checkFlag, checkStore } from './state.ts';
 
 /** Every check, as it is made. Without `only`, for each harness that has our hooks. */
 export async function* examineInstallation(surroundings: Surroundings, only?: HarnessName): AsyncGenerator<Check> {
@@ -35,7 +37,8 @@ async function* examine(surroundings: Surroundings, only?: HarnessName): AsyncGe
     only || registered.length === 0 ? found.filter(({ harness }) => harness === (only ?? 'claude')) : registered;
   for (const { harness, sources } of chosen) yield* examineHarness(harness, sources, surroundings, loaded.config);
   yield [...checkConfig(loaded, env), ...inScratch((folder) => [checkStore(env, folder)]), ...checkFlag(env)];
-  yield await checkFleetServer(loaded.config);
+  // A worker opens no connection.
+  if (!workerMode.active(env)) yield await checkFleet(loaded.config.fleet);
 }
 
 async function* examineHarness(

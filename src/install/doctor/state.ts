@@ -1,8 +1,6 @@
 import { accessSync, constants } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { LoadedConfig } from '../../config/load.ts';
-import type { Config } from '../../config/schema.ts';
-import { checkFleet } from '../../coordination/fleet/check.ts';
 import { codeOf, messageOf } from '../../errors.ts';
 import { connect } from '../../store/driver.ts';
 import { MIGRATIONS } from '../../store/migrations.ts';
@@ -33,13 +31,6 @@ export function checkFlag(env: Environment): Check[] {
     ? `${name}=1 in this shell: a session started here is a worker, and gets no messages.`
     : `${name} is neither 1 nor 0 in this shell: a session started here is a pane.`;
   return [warning('flag', message, `Unless you mean that, run: unset ${name}`)];
-}
-
-export async function checkFleetServer({ fleet }: Config): Promise<Check[]> {
-  const result = await checkFleet(fleet);
-  if (!result) return [];
-  const status = ({ ok: 'ok', warn: 'warning', fail: 'error' } as const)[result.status];
-  return [{ check: 'fleet', status, message: `${result.detail}.`, fix: result.fix ?? null }];
 }
 
 /** Reads the real store, and neither creates, migrates nor changes it. `scratch` is an empty folder. */
