@@ -41,6 +41,7 @@ export function findAssignments(text: string, lowered: string): Secret[] {
     'gi',
   );
   const found: Secret[] = [];
+  let reread = 0;
   assignment.lastIndex = 0;
   for (let match = assignment.exec(text); match; match = assignment.exec(text)) {
     const [whole, ending = '', quoted, bare = ''] = match;
@@ -53,8 +54,9 @@ export function findAssignments(text: string, lowered: string): Secret[] {
     const literal = quoted || !(isCode(value, text.charAt(end)) || isRevision(name, text.slice(nameEnd, start), value));
     if (kind && literal && isGenerated(value, kind)) {
       found.push({ kind: 'assigned-secret', label: 'generated value under a secret name', value, start, end });
-    } else {
-      // The value may hold an assignment of its own: --secret NAME=value.
+    } else if (start >= reread) {
+      // The value may hold assignments of its own: --secret NAME=value. Reading it twice at most keeps time linear.
+      reread = end;
       assignment.lastIndex = start;
     }
   }

@@ -79,7 +79,7 @@ export const LIKELY_LOGINS: readonly Login[] = [
     id: 'session-cookie',
     label: 'session cookie',
     keywords: ['cookie'],
-    pattern: String.raw`cookie["']?[: ][^\n]{0,200}?(?:sess|sid)[\w.-]{0,20}=([\w%+/.:=-]{20,2000})`,
+    pattern: String.raw`cookie["']?[: ](?:[^\n=]{1,40}=[^\n;]{0,100};){0,4}[^\n=]{0,30}(?:sess[\w.-]{0,16}|sid)=([\w%+/.:=-]{20,2000})`,
     accept: generatedKey,
   },
   {
