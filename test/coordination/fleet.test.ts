@@ -7,6 +7,7 @@ import { checkFleet } from '../../src/coordination/fleet/check.ts';
 import { sendToFleet } from '../../src/coordination/fleet/send.ts';
 import { Store } from '../../src/store/store.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/text/duration.ts';
+import { registerEntrypoints, runClaude } from '../support/real-cli.ts';
 import { lacksRedis, listener, startRedis } from '../support/redis.ts';
 import { scratch } from '../support/scratch.ts';
 import { session } from '../support/session.ts';
@@ -92,6 +93,21 @@ describe.skipIf(lacksRedis())('with a real server', () => {
     const stored = await there.inStore((store) => store.all('SELECT body, count(*) AS n FROM broadcasts GROUP BY 1'));
     expect(stored).toEqual([{ body: 'Waiting.', n: 230 }]);
     expect(await groups(redis)).toEqual([{ pending: 0 }]);
+  });
+
+  test('a broadcast that waited says when it was sent', async () => {
+    const redis = await startRedis();
+    await redis.call('XADD', STREAM, `${Date.now() - 3 * HOUR}-0`, ...entry('late', 'Late.', DAY));
+    expect((await machine(redis.url).pane.prompt()).context).toContain('sent 3h ago');
+  });
+
+  test('a real Claude Code pane gets it, after a worker in the same place did not', async () => {
+    const { url } = await startRedis();
+    const there = machine(url);
+    registerEntrypoints(there);
+    await machine(url).send('From afar.');
+    const sent = async (env) => (await runClaude(there, [{ text: 'done' }], { env })).sent.includes('From afar.');
+    expect([await sent({ WORKER_RUN: '1' }), await sent({})]).toEqual([false, true]);
   });
 
   test('nothing is acknowledged when the local commit fails', async () => {

@@ -25,7 +25,7 @@ export async function claimDeliveries(
         store.transaction(() => {
           for (const entry of entries.filter(({ left, fields }) => left > 0 && Object.keys(fields).length > 0)) {
             const broadcast = fromEntry(entry, now);
-            if (broadcast) publishBroadcast(store, broadcast, now);
+            if (broadcast) publishBroadcast(store, broadcast, now - entry.age);
             else notices.add('the fleet has an entry that is no broadcast, and it was skipped.');
           }
         });

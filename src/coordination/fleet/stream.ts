@@ -13,7 +13,8 @@ export interface Entry {
   id: string;
   /** Empty for an entry that was trimmed before it was acknowledged. */
   fields: Record<string, string | undefined>;
-  /** Milliseconds that it still lives, by the server's clock: machines need not agree on the time. */
+  /** Milliseconds that it has lived and still lives, by the server's clock: machines need not agree on the time. */
+  age: number;
   left: number;
 }
 
@@ -83,5 +84,6 @@ function toEntry([id, list]: RawEntry, time: number): Entry {
   );
   // An entry's id starts with the time at which the server took it. One with no lifetime is not ours, and gets a day.
   const lifetime = /^\d{1,13}$/.test(fields.ttl ?? '') ? Number(fields.ttl) : DAY;
-  return { id, fields, left: Number.parseInt(id, 10) + lifetime - time };
+  const age = Math.max(time - Number.parseInt(id, 10), 0);
+  return { id, fields, age, left: lifetime - age };
 }
