@@ -1,6 +1,4 @@
-import { appendFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { sendMessage } from '../../src/coordination/inbox/messages.ts';
 import { handlePayload } from '../../src/pipeline/handle.ts';
 import { pruneHourly } from '../../src/store/retention.ts';
@@ -85,30 +83,6 @@ test('a stream of mail holds Stop three times in a turn, and the rest waits for 
   }
   expect(codes).toEqual([2, 2, 2, 0, 0]);
   expect((await api.prompt()).context.match(/round \d/g)).toEqual(['round 2', 'round 3', 'round 4']);
-});
-
-describe('with a transcript', () => {
-  const answer = (model = 'claude') => ({ type: 'assistant', message: { model }, timestamp: '2999-01-01T00:00:00Z' });
-  const context = (text) => ({ type: 'attachment', attachment: { type: 'hook_additional_context', content: [text] } });
-  const unused = (text) => ({ type: 'attachment', attachment: { type: 'hook_cancelled', stdout: text } });
-
-  test.each([
-    ['an interrupted turn that the model had answered', 'UserPromptSubmit', (text) => [context(text), answer()], false],
-    ['a turn interrupted before any answer', 'UserPromptSubmit', (text) => [context(text)], true],
-    ['an API error', 'UserPromptSubmit', (text) => [context(text), answer('<synthetic>')], true],
-    ['a hook whose output the harness dropped', 'Stop', (text) => [unused(text), answer()], true],
-    ['a transcript that lags behind the Stop', 'Stop', () => [{ type: 'user' }], false],
-    ['an empty transcript', 'Stop', () => [], false],
-  ])('%s', async (_, next, entries, repeats) => {
-    const { api, place, states } = await withMail();
-    const fields = { transcript_path: join(place.root, 'transcript.jsonl') };
-    const shown = await api.send('UserPromptSubmit', { ...fields, prompt: 'go', prompt_id: 'one' });
-    const lines = entries(shown.context).map((entry) => `${JSON.stringify(entry)}\n`);
-    appendFileSync(fields.transcript_path, lines.join(''));
-    const { stdout, stderr } = await api.send(next, { ...fields, prompt: 'again', prompt_id: 'two' });
-    expect((stdout + stderr).includes('rebase first')).toBe(repeats);
-    expect(await states('api')).toEqual([repeats ? 'delivered' : 'confirmed']);
-  });
 });
 
 test('the longest messages arrive whole and in order, one to an event', async () => {

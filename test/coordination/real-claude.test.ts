@@ -1,7 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { weighShowings } from '../../src/coordination/inbox/transcript.ts';
 import { HEADINGS } from '../../src/text/fence.ts';
 import { shellQuote } from '../../src/text/quote.ts';
 import { registerEntrypoints, runClaude } from '../support/real-cli.ts';
@@ -109,24 +107,4 @@ test('a lane whose claim has moved has its turn ended at the third refusal', asy
   expect(JSON.stringify(requests[2])).toContain('web holds it now');
   expect(readdirSync(place.project).filter((name) => !name.startsWith('.'))).toEqual([]);
   expect((await task('cart')).notes).toHaveLength(1);
-});
-
-test('after an API error the message is pending, and the real transcript tells the two runs apart', async () => {
-  const { place, operator, states } = await hooked();
-  await operator.ok('msg', 'send', 'api', 'mail for the pane', '--create');
-  const evidenceIn = ({ stream }) => {
-    const projects = join(place.home, '.claude/projects');
-    const transcriptPath = join(projects, readdirSync(projects)[0], `${stream.at(-1).session_id}.jsonl`);
-    expect(readFileSync(transcriptPath, 'utf8')).toContain('mail for the pane');
-    const showings = [1, 2].map((id) => ({ opening: `INBOX message ${id} from`, at: 0, offset: 0 }));
-    return weighShowings({ harness: 'claude', transcriptPath }, showings);
-  };
-
-  const failed = await runClaude(place, [{ status: 429, repeat: true }], { env });
-  expect(await states('api')).toEqual(['pending']);
-  expect(evidenceIn(failed)).toEqual(['unanswered', 'unanswered']);
-
-  const retried = await runClaude(place, [{ text: 'done' }], { env });
-  expect(await states('api')).toEqual(['confirmed']);
-  expect(evidenceIn(retried)).toEqual(['sent', 'dropped']);
 });

@@ -6,8 +6,8 @@ import { defuse, fence } from '../../text/fence.ts';
 import { withAdvice } from '../body.ts';
 import { countHold, MOST_HOLDS } from '../stop-holds.ts';
 import { openingOf, settleDeliveries } from './confirmation.ts';
+import { transcriptSize } from './evidence.ts';
 import { IS_OPEN, type Message } from './messages.ts';
-import { transcriptSize } from './transcript.ts';
 
 type DueMessage = Omit<Message, 'to' | 'state'> & { showings: number };
 
@@ -17,22 +17,26 @@ const BATCH = 64;
 export const inbox: CoordinationFeature = {
   id: 'inbox',
   on: {
-    UserPromptSubmit(context) {
-      settleDeliveries(context);
+    async SessionStart(context) {
+      if (context.event.source === 'compact') await settleDeliveries(context);
+      return undefined;
+    },
+    async UserPromptSubmit(context) {
+      await settleDeliveries(context);
       return showMail(context);
     },
     PreToolUse: showMail,
     PostToolUse: showMail,
     PostToolUseFailure: showMail,
-    Stop(context) {
-      settleDeliveries(context);
-      return context.seat.holds < MOST_HOLDS ? showMail(context) : undefined;
+    async Stop(context) {
+      const notices = await settleDeliveries(context);
+      return { notices, ...(context.seat.holds < MOST_HOLDS && showMail(context)) };
     },
   },
 };
 
 /** What was shown to an earlier session at this address and never confirmed is due like what is new. */
-function showMail(context: PaneContext): Outcome | undefined {
+function showMail(context: PaneContext): Outcome {
   const { store, seat, env } = context;
   const due = store.all<DueMessage>(
     `SELECT id, sender AS "from", body, at, reply_to AS replyTo, showings FROM messages
@@ -63,7 +67,7 @@ function noteFor(context: PaneContext, message: DueMessage, advice: string): Not
         `UPDATE messages SET state = 'delivered', showings = showings + 1, session = ?, turn = ?, shown_on = ?,
            transcript_size = ?, changed = ?
          WHERE id = ? AND ${IS_OPEN}`,
-        [seat.key, event.turnId, event.name, transcriptSize(event) ?? 0, now, id],
+        [seat.key, event.turnId, event.name, transcriptSize(event), now, id],
       );
       if (event.name === 'Stop') countHold(context);
     },
