@@ -29,12 +29,13 @@ export function describeUnknown(store: Store, name: string): string {
 
 /** A session that went by its id has got a name: what waited for it follows, and the id stays an alias. */
 export function renameAddress(store: Store, from: string, to: string): void {
+  if (store.run('DELETE FROM addresses WHERE name = ?', from).changes === 0) return;
   store.run('UPDATE messages SET recipient = ? WHERE recipient = ?', to, from);
+  store.run('UPDATE messages SET sender = ? WHERE sender = ?', to, from);
   store.run('UPDATE tasks SET holder = ? WHERE holder = ?', to, from);
   for (const table of ['broadcast_views', 'members', 'waits', 'ledger_deliveries']) {
     store.run(`UPDATE OR IGNORE ${table} SET address = ? WHERE address = ?`, to, from);
     store.run(`DELETE FROM ${table} WHERE address = ?`, from);
   }
   store.run("UPDATE sessions SET address = ? WHERE address = ? AND kind = 'pane'", to, from);
-  store.run('DELETE FROM addresses WHERE name = ?', from);
 }

@@ -3,7 +3,7 @@ import { quickDigest } from '../system/digest.ts';
 import { recordAddress, renameAddress } from './addresses.ts';
 import { type HarnessProcess, lineage } from './harness-process.ts';
 import { isName, isPaneAddress } from './names.ts';
-import { isHandover, isPresent, lastPaneAt, type Session } from './session.ts';
+import { isHandover, isLive, isPresent, lastPaneAt, type Session, sessionsWithId } from './session.ts';
 
 export interface Arrival {
   host: HarnessProcess;
@@ -26,7 +26,11 @@ export function seatPane(context: HookContext, arrival: Arrival): Pick<Session, 
 
   const before = former ?? predecessor(context, arrival);
   const own = isName(event.sessionId) ? event.sessionId : quickDigest(event.sessionId);
-  const wishes = [isPaneAddress(asked) ? asked : undefined, before?.address, own];
+  // Mail to an id that two processes have open is for the one that had it first.
+  const shared = sessionsWithId(store, event.sessionId).some(
+    (other) => other.kind === 'pane' && other.key !== former?.key && isLive(other),
+  );
+  const wishes = [isPaneAddress(asked) ? asked : undefined, before?.address, shared ? undefined : own];
   const address = wishes.find((wish) => wish !== undefined && isFree(wish)) ?? `${own}@${host.pid}`;
 
   store.run(
@@ -35,18 +39,18 @@ export function seatPane(context: HookContext, arrival: Arrival): Pick<Session, 
     address,
     before?.key,
   );
-  if (before && before.address !== address && before.address !== before.asked && wasById(context, before)) {
-    if (isFree(before.address)) renameAddress(store, before.address, address);
-  }
+  // Mail can wait under an id with no session on record: sent ahead of its start, or kept for longer than the record.
+  const ids = [before && wasById(context, before) ? before.address : undefined, shared ? undefined : own];
+  for (const id of ids) if (id !== undefined && id !== address && isFree(id)) renameAddress(store, id, address);
   recordAddress(store, address, now);
   const guest = isPaneAddress(asked) ? address !== asked : isNested(context, arrival);
   return { address, guest: guest ? 1 : 0 };
 }
 
-/** The session that this process ran before a /clear or a /resume. */
+/** The session that this process ran before a /clear, a /resume or a /branch. */
 function predecessor({ store, event }: HookContext, { host, asked }: Arrival): Session | undefined {
   const starting = event.name === 'SessionStart';
-  if (starting && !isHandover(event.source)) return undefined;
+  if (starting && !isHandover(event.source) && event.source !== 'fork') return undefined;
   // When the SessionStart was missed, only a SessionEnd can have announced the handover.
   return store.get<Session>(
     `SELECT * FROM sessions AS earlier
@@ -58,8 +62,8 @@ function predecessor({ store, event }: HookContext, { host, asked }: Arrival): S
   );
 }
 
-function wasById({ store }: HookContext, { address }: Session): boolean {
-  return !!store.get('SELECT 1 FROM sessions WHERE id = ?', address);
+function wasById({ store }: HookContext, { address, asked }: Session): boolean {
+  return address !== asked && !!store.get('SELECT 1 FROM sessions WHERE id = ?', address);
 }
 
 /** A pane without a name has no address to find taken, so its children are known by their ancestry. */

@@ -54,6 +54,28 @@ test.each([
   expect(await live(operator)).toMatchObject([{ address: name ?? first.id, session: second.id }]);
 });
 
+test('/branch keeps the address, and a fork in another process gets its own', async () => {
+  const { started, pane, operator } = team();
+  const first = await started(undefined);
+  await operator.ok('msg', 'send', first.id, 'before the branch');
+  const elsewhere = pane(undefined);
+  await elsewhere.start('fork');
+  expect((await elsewhere.prompt()).context).toBe('');
+  await first.end('resume');
+  const branch = pane(undefined, {}, { host: first.host });
+  await branch.start('fork');
+  expect((await branch.prompt()).context).toContain('before the branch');
+});
+
+test('mail sent to a session id ahead of its start reaches the pane, whatever its name', async () => {
+  const { pane, operator } = team();
+  const api = pane('api');
+  await operator.ok('msg', 'send', api.id, 'early', '--create');
+  await api.start();
+  await operator.ok('msg', 'send', api.id, 'late');
+  expect((await api.prompt()).context).toMatch(/early[\s\S]*late/);
+});
+
 test('nobody takes the address between the two halves of a /clear', async () => {
   const { started, pane, operator } = team();
   const first = await started('api');
@@ -104,10 +126,11 @@ test.each([
   expect((await nested.start()).notice).toContain('the address api belongs to another live session');
   expect((await nested.prompt()).context).toBe('');
   expect((await nested.stop()).code).toBe(0);
-  expect((await nested.json('msg', 'send', 'operator', 'hello')).from).toBe(nested.id);
+  expect((await nested.json('msg', 'send', 'operator', 'hello')).from).toContain(nested.id);
+  expect((await operator.json('msg', 'send', parent.id, 'by its id')).to).toBe('api');
   expect((await nested.cli('task', 'done', 'cart')).code).toBe(2);
   await nested.end();
-  expect(await states('api')).toEqual(['pending']);
+  expect(await states('api')).toEqual(['pending', 'pending']);
   expect(await task('tax')).toMatchObject({ state: 'open' });
   expect((await parent.prompt()).context).toContain('for the parent');
 });
