@@ -185,6 +185,20 @@ describe('the claim watch', () => {
     expect((await cleared.bash('ls')).code).toBe(0);
   });
 
+  test.each([
+    ['in the swarm', boundTo()],
+    ['without the swarm’s variable', { WORKER_MODE_LANE: 'eng' }],
+  ])('refuses a conversation that is resumed %s after its claim was taken', async (_, env) => {
+    const { started, pane, operator } = await swarm();
+    const first = await started('api', boundTo());
+    await first.ok('task', 'claim', 'cart');
+    await first.host.kill();
+    await operator.ok('task', 'assign', 'cart', 'web');
+    const resumed = pane('api', env, { id: first.id });
+    await resumed.start('resume');
+    expect((await resumed.bash('npm test')).rules).toEqual(['coordination.claim-lost']);
+  });
+
   test('tells a session outside any lane once, and refuses nothing', async () => {
     const { api } = await afterMove('');
     expect(await api.bash('ls')).toMatchObject({ code: 0, context: expect.stringContaining('has moved to web') });

@@ -35,7 +35,7 @@ function bind(context: PaneContext): Outcome | undefined {
 /** Without the variables, a pane is in a swarm only for a claim that it made or was assigned. */
 function keepOwnClaim(context: PaneContext, task: string): Outcome {
   const { store, seat } = context;
-  followClaims(store, seat.address);
+  if (!hasHistory(seat) || !memberAt(store, seat.address)?.task) followClaims(store, seat.address);
   if (!memberAt(store, seat.address)?.task) leaveSwarm(store, seat.address);
   finish(context, null);
   const notice = `WORKER_MODE_SWARM_TASK is ${quoteName(task)}, but WORKER_MODE_SWARM is not set, so it has no effect.`;
@@ -51,11 +51,12 @@ function bindTo(context: PaneContext, swarm: string, id: string): Outcome | unde
   joinSwarm(store, seat.address, swarm, now);
   recordLane(store, seat.address, laneOf(context));
 
-  // A conversation that was already under way may be working on a task that it has lost: the claim watch says so.
+  // A conversation may be working on a task that it has lost. The claim watch says so, unless the report below does.
   const underWay = seat.source === null || seat.source === 'compact';
   const former = taskOf(store, memberAt(store, seat.address));
   if (underWay && former?.id === id) return finish(context, id);
-  if (!underWay && !isHeldBy(former, seat.address)) followClaims(store, seat.address);
+  const watched = underWay || (hasHistory(seat) && !!former && former.id !== id);
+  if (!watched && !isHeldBy(former, seat.address)) followClaims(store, seat.address);
 
   const member = memberAt(store, seat.address);
   const movedOn = member?.firstTask === id && (member.task !== null || seat.source === 'clear');
@@ -69,6 +70,11 @@ function bindTo(context: PaneContext, swarm: string, id: string): Outcome | unde
   return isHeldBy(task, seat.address)
     ? finish(context, id)
     : report(context, notYours(context, task), () => finish(context, id));
+}
+
+/** The conversation began before this session did. */
+function hasHistory({ source }: PaneContext['seat']): boolean {
+  return source !== 'startup' && source !== 'clear';
 }
 
 function notYours({ env }: PaneContext, { swarm, id, state, holder }: Task): string {
