@@ -24,7 +24,8 @@ export function resolveAddress(store: Store, given: string): { address: string; 
 
 export function describeUnknown(store: Store, name: string): string {
   const names = store.all<{ name: string }>('SELECT name FROM addresses').map((row) => row.name);
-  return `No pane has had the address ${name}. Nearest: ${nearest(name, [...names, OPERATOR]).join(', ')}.`;
+  const near = `Nearest: ${nearest(name, [...names, OPERATOR]).join(', ')}.`;
+  return `No pane has had the address ${name}: a pane gets its address from WORKER_MODE_AGENT. ${near}`;
 }
 
 /** A session that went by its id has got a name: what waited for it follows, and the id stays an alias. */

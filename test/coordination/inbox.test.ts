@@ -157,6 +157,16 @@ test('the sender sees the state and whether the addressee is idle, and gets the 
   expect((await web.prompt()).context).toMatch(/from api .*in reply to your message 1[\s\S]*8080/);
 });
 
+test('a text may start with a dash, and a misspelt option is still no text', async () => {
+  const { operator } = await withMail();
+  for (const body of ['- one\n- two', '--force is not needed', '-> over to you', '-h is gone']) {
+    expect(await operator.json('msg', 'send', 'api', body)).toMatchObject({ body });
+  }
+  for (const option of ['--creat', '--body=two words']) {
+    expect((await operator.cli('msg', 'send', 'api', option)).code).toBe(2);
+  }
+});
+
 test('a message that its sender closed is not shown', async () => {
   const { api, operator } = await withMail();
   await operator.ok('msg', 'close', '1');

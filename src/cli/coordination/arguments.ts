@@ -28,6 +28,18 @@ export function closeToWorkers(command: Command, cli: Cli): Command {
   });
 }
 
+/** A text such as "- first point" starts like an option, but has a space where no option could. */
+export function acceptLeadingDashes(command: Command): void {
+  for (const child of command.commands) acceptLeadingDashes(child);
+  if (!command.registeredArguments.some((argument) => argument.name() === 'text')) return;
+  const parse = command.parseOptions.bind(command);
+  command.parseOptions = (args) => {
+    const { operands, unknown } = parse(args);
+    const isText = unknown.length === 1 && /^[^=\s]*\s/.test(unknown[0] ?? '');
+    return isText ? { operands: [...operands, ...unknown], unknown: [] } : { operands, unknown };
+  };
+}
+
 export function parseId(text: string): number {
   if (/^#?\d{1,15}$/.test(text)) return Number(text.replace('#', ''));
   throw new UsageError(`${quoteName(text)} is not an id. An id is a number, as the listings show it.`);

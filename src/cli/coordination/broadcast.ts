@@ -61,7 +61,9 @@ export function addBroadcastCommands(program: Command, cli: Cli): void {
     const { id } = getBroadcast(store, parseId(given));
     const { address } = callerOf(cli);
     acknowledgeBroadcast(store, id, address, now());
-    print(`Acknowledged broadcast ${id} as ${address}. Other panes still get it.`);
+    const advice =
+      address === OPERATOR ? 'The panes still get it: `broadcast clear` ends it' : 'Other panes still get it';
+    print(`Acknowledged broadcast ${id} as ${address}. ${advice}.`);
   });
 
   addCommand(group, 'clear <id>', 'End a broadcast for everybody.', 'broadcast clear 3').action((given: string) => {

@@ -1,6 +1,7 @@
 import { listParticipants } from '../../coordination/overview.ts';
 import { type AddCommands, addCommand } from '../cli.ts';
 import { printJson } from '../terminal.ts';
+import { acceptLeadingDashes } from './arguments.ts';
 import { addBroadcastCommands } from './broadcast.ts';
 import { addLedgerCommands } from './ledger.ts';
 import { addMessageCommands } from './msg.ts';
@@ -22,4 +23,5 @@ export const addCoordinationCommands: AddCommands = (program, cli) => {
   addTaskCommands(program, cli);
   addLedgerCommands(program, cli);
   addWaitCommand(program, cli);
+  acceptLeadingDashes(program);
 };

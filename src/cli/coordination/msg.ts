@@ -17,7 +17,7 @@ import { print, printJson, printListing } from '../terminal.ts';
 import { callerOf, closeToWorkers, type JsonOption, parseId, readBody } from './arguments.ts';
 
 const OUTLOOK: Record<Presence, string> = {
-  busy: 'is busy, and will see it at its next tool call',
+  busy: 'is busy, and will see it at its next tool call, Stop or prompt',
   idle: 'is idle, and will see it at its next prompt',
   offline: 'is offline, and will see it when a pane with that address is prompted',
 };

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { memberAt } from '../../coordination/swarm/members.ts';
-import { getSwarm } from '../../coordination/swarm/swarms.ts';
+import { getSwarm, listSwarms } from '../../coordination/swarm/swarms.ts';
 import { UsageError } from '../../errors.ts';
 import { describeUnknown, resolveAddress } from '../../sessions/addresses.ts';
+import { oneLine } from '../../text/printable.ts';
 import { addCommand, type Cli } from '../cli.ts';
 import { warn } from '../terminal.ts';
 import { callerOf } from './arguments.ts';
@@ -16,14 +17,17 @@ export function addSwarmCommand(...definition: Parameters<typeof addCommand>): C
   return addCommand(...definition).option('--swarm <name>', 'the swarm (default: WORKER_MODE_SWARM)');
 }
 
-export function chosenSwarm(cli: Cli, { swarm }: SwarmOption): string {
+/** `how` is the way in which this command takes the name. */
+export function chosenSwarm(cli: Cli, { swarm }: SwarmOption, how = 'with --swarm'): string {
   const { store, env } = cli;
   const { address, session } = callerOf(cli);
   const bound = session?.guest ? undefined : env.WORKER_MODE_SWARM;
   const name = swarm ?? (bound?.trim() || memberAt(store, address)?.swarm);
   if (name !== undefined) return getSwarm(store, name).name;
-  const hint = session?.guest ? ': this session is outside the swarm that it inherited' : ' or WORKER_MODE_SWARM';
-  throw new UsageError(`Name the swarm with --swarm${hint}.`);
+  if (session?.guest) throw new UsageError(`Name the swarm ${how}: this session is outside the one that it inherited.`);
+  const names = listSwarms(store).map((one) => one.name);
+  if (names.length === 0) throw new UsageError('There is no swarm yet. Make one with `swarm create NAME --goal TEXT`.');
+  throw new UsageError(`Name the swarm ${how} or in WORKER_MODE_SWARM. Swarms: ${oneLine(names.join(', '), 200)}.`);
 }
 
 /** Work is often handed out before its pane starts, so a new name is accepted, with a warning in case it is a slip. */

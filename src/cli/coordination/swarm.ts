@@ -51,11 +51,11 @@ export function addSwarmCommands(program: Command, cli: Cli): void {
       );
     });
 
-  watchable(addCommand(group, 'show [name]', 'Show members, claims, waits and unhandled events.', 'swarm show shop'))
+  watchable(addCommand(group, 'show [name]', 'Show members, tasks and what waits.', 'swarm show shop'))
     .option('--json', 'print a JSON object')
     .action((name: string | undefined, options: WatchOptions) =>
       keepDrawing(options, () => {
-        const report = reportOn(cli, getSwarm(store, chosenSwarm(cli, { swarm: name })));
+        const report = reportOn(cli, getSwarm(store, chosenSwarm(cli, { swarm: name }, 'after `show`')));
         if (options.json) printJson(report);
         else printSwarm(cli, report);
       }),

@@ -61,6 +61,11 @@ export function listMessages(store: Store, address: string, { sent = false, clos
   return select(store, `${sent ? 'sender' : 'recipient'} = ? AND (? OR state != 'closed')`, address, Number(closed));
 }
 
+/** Everybody's messages that are not confirmed, oldest first. */
+export function openMessages(store: Store): Message[] {
+  return select(store, IS_OPEN);
+}
+
 /** How many messages each address has not been confirmed to have read. */
 export function waitingMail(store: Store): Map<string, number> {
   const rows = store.all<{ recipient: string; count: number }>(

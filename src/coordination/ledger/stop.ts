@@ -1,7 +1,7 @@
 import type { Note, Outcome, PaneContext } from '../../pipeline/feature.ts';
 import { quickDigest } from '../../system/digest.ts';
 import { cliCommand } from '../../system/installation.ts';
-import { fence, HEADINGS } from '../../text/fence.ts';
+import { defuse, fence, HEADINGS } from '../../text/fence.ts';
 import { oneLine } from '../../text/printable.ts';
 import { countHold, MOST_HOLDS } from '../stop-holds.ts';
 import { UNHANDLED_EVENTS } from './deliveries.ts';
@@ -23,8 +23,9 @@ export function holdStop(context: PaneContext): Note | undefined {
   const events = select(context, `holds < ${MOST_HOLDS}`);
   if (events.length === 0) return undefined;
   const quoted = events.slice(0, MOST_QUOTED).map(({ id }) => {
-    const { from, body } = getEvent(store, id);
-    return `Event ${id}:\n${fence(from, oneLine(body, EXCERPT))}`;
+    const { swarm, from, body } = getEvent(store, id);
+    const whole = body.length > EXCERPT ? `, whole in \`ledger list --json --swarm ${defuse(swarm)}\`` : '';
+    return `Event ${id}${whole}:\n${fence(from, oneLine(body, EXCERPT))}`;
   });
   const count = events.length === 1 ? '1 event is' : `${events.length} events are`;
   const advice = `Act on each before you stop, then run: ${cliCommand(env)} ledger ack ${idsOf(events).join(' ')}`;
