@@ -10,8 +10,8 @@ export interface HarnessProcess {
   certain: boolean;
 }
 
-/** These start a hook and end with it. */
-const LAUNCHERS = /^-?(?:(?:ba|da|a|k|z|fi)?sh|env|timeout|time|nice|sudo|xargs|npx|npm\b.*)$/;
+/** These start a hook and end with it. Our own launcher is one, when it hands the hook to another Node. */
+const LAUNCHERS = /^-?(?:(?:ba|da|a|k|z|fi)?sh|env|timeout|time|nice|sudo|xargs|worker-mode|npx|npm\b.*)$/;
 const DEEPEST = 32;
 
 /** Codex names no process, and may have inherited the variable from a Claude Code around it. */

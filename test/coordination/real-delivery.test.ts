@@ -1,9 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { weighShowings } from '../../src/coordination/inbox/evidence.ts';
 import { sendMessage } from '../../src/coordination/inbox/messages.ts';
 import { EVENT_NAMES } from '../../src/pipeline/event.ts';
@@ -11,6 +8,7 @@ import { shellQuote } from '../../src/text/quote.ts';
 import { registerEntrypoints, runClaude, scriptedClaude } from '../support/real-cli.ts';
 import { runCodex, scriptedCodex } from '../support/real-codex.ts';
 import { REPO } from '../support/scratch.ts';
+import { openPane } from './real-pane.ts';
 import { team } from './team.ts';
 
 const env = { WORKER_MODE_AGENT: 'api' };
@@ -28,29 +26,9 @@ function mailed() {
   return { ...self, mail, during };
 }
 
-/** One Claude Code process that takes several prompts, as a pane does. */
-async function openPane(place, steps, args = []) {
+async function scriptedPane(place, steps, command = 'claude') {
   const scripted = await scriptedClaude(place, steps);
-  const formats = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
-  const child = spawn('claude', ['-p', ...formats, '--allowedTools', 'Bash', ...args], {
-    cwd: place.project,
-    env: { ...place.env, ...scripted.env, ...env },
-    stdio: ['pipe', 'pipe', 'ignore'],
-  });
-  const exit = once(child, 'exit');
-  const kill = () => {
-    child.kill('SIGKILL');
-    return exit;
-  };
-  onTestFinished(async () => void (await kill()));
-  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  async function prompt(content) {
-    child.stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`);
-    for (let line = await lines.next(); !line.done; line = await lines.next()) {
-      if (JSON.parse(line.value).type === 'result') return;
-    }
-  }
-  return { prompt, kill, requests: scripted.model.requests };
+  return { ...openPane(place, { ...scripted.env, ...env }, command), requests: scripted.model.requests };
 }
 
 test('mail shown at a prompt, at parallel calls and at Stop is sent once each', async () => {
@@ -69,7 +47,7 @@ test('mail shown on a prompt that somebody else’s hook blocks comes with the n
   const { place, mail, states } = mailed();
   registerEntrypoints(place);
   const hooks = { UserPromptSubmit: handler('if grep -q forbidden; then echo no >&2; exit 2; fi') };
-  const pane = await openPane(place, [done], ['--settings', JSON.stringify({ hooks })]);
+  const pane = await scriptedPane(place, [done], `claude --settings ${shellQuote(JSON.stringify({ hooks }))}`);
   mail('rebase first');
   await pane.prompt('forbidden');
   expect(pane.requests).toEqual([]);
@@ -92,7 +70,7 @@ test('mail outlasts an API error, /clear and a crash', async () => {
   const { place, mail, states } = mailed();
   registerEntrypoints(place);
   mail('rebase first');
-  const pane = await openPane(place, [{ status: 429, repeat: true }]);
+  const pane = await scriptedPane(place, [{ status: 429, repeat: true }]);
   await pane.prompt('go');
   await pane.prompt('/clear');
   expect(await states('api')).toEqual(['pending']);

@@ -205,6 +205,15 @@ test.each([
   },
 );
 
+test('our launcher, when it hands a hook to another Node, is not taken for the harness', async () => {
+  const { place, operator } = team();
+  const launcher = `process.title = 'worker-mode';
+    require('node:child_process').spawnSync(process.execPath, process.argv.slice(1), { stdio: 'inherit' });`;
+  const hook = [join(REPO, 'dist/hooks/SessionStart.cjs'), '--harness', 'codex'];
+  await place.run(process.execPath, ['-e', launcher, '--', ...hook], { input: JSON.stringify({ session_id: 'one' }) });
+  expect(await live(operator)).toMatchObject([{ address: 'one', pid: process.pid }]);
+});
+
 test('a script whose hooks each have another parent is still one session', async () => {
   const { place, operator, store, states } = team();
   const self = session(place, { env: { WORKER_MODE_AGENT: 'api' } });
