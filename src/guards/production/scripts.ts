@@ -1,0 +1,118 @@
+import { basename, dirname } from 'node:path';
+import { Options } from '../../shell/options.ts';
+import type { Command, Word } from '../../shell/script.ts';
+import { literal } from '../../shell/word.ts';
+import { wordsOf } from './names.ts';
+
+const CHANGING = new Set(
+  `deploy redeploy undeploy release publish ship promote rollout rollback migrate migration migrations seed push apply
+  destroy teardown provision drop reset wipe purge truncate delete restore restart upload sync backfill import upgrade
+  update scale rotate flush`.split(/\s+/),
+);
+/** One of these in a name outweighs the words above: `deploy:check`, `migrate:status`, `sync-from-prod`. */
+const READING = new Set(
+  `plan dry dryrun diff check status lint test tests spec validate verify preview list show log logs info history render
+  template generate gen make new create notes docs help from dump pull local`.split(/\s+/),
+);
+/** `assembleProdRelease` makes a release and ships nothing. */
+const BUILDING = new Set(['build', 'assemble', 'bundle', 'compile', 'package']);
+
+const PACKAGE_MANAGERS = /^(?:npm|pnpm|yarn|bun|composer|deno)$/;
+const TASK_RUNNERS =
+  /^(?:g?make|just|task|rake|rails|mise|nx|turbo|lerna|gulp|grunt|gradlew?|mvnw?|invoke|inv|fab|mage|poe|fastlane)$/;
+const INTERPRETERS = /^(?:(?:ba|z|da)?sh|node|tsx|ts-node|zx|bun|deno|python[\d.]{0,6}|ruby|php|perl|pwsh|go)$/;
+const SCRIPT_FILE = /\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|php|pl|ps1|go)$/;
+/** What a package manager does itself, when no `run` comes first. */
+const BUILT_IN = /^(?:update|upgrade|upgrade-interactive|import|publish|install|add|remove|why|workspaces)$/;
+
+const VALUED =
+  `-C -f -F -w -r -p --filter --prefix --workspace --dir --cwd --file --directory --require --import --loader
+  --env-file --project`.split(/\s+/);
+
+/** A script or task that a command starts. */
+export interface ScriptCall {
+  name: Word;
+  /** What the script is given. */
+  args: Word[];
+  /** The options of the program that starts it. */
+  before: Word[];
+  by: 'package' | 'task' | 'file';
+}
+
+/** The scripts that a command starts: several for `make test deploy`. */
+export function scriptCalls(command: Command): ScriptCall[] {
+  const { program, name, args } = command;
+  const isPackageManager = PACKAGE_MANAGERS.test(program);
+  if (TASK_RUNNERS.test(program)) return tasksOf(command);
+  if (!isPackageManager && !INTERPRETERS.test(program)) {
+    const ours = SCRIPT_FILE.test(program) || /^(?!\/|.*(?:node_modules|venv)\/).*\//.test(name.text.slice(0, 1024));
+    return ours || /^(?:re)?deploy\b/.test(program) ? [{ name, args, before: [], by: 'file' }] : [];
+  }
+
+  // `pnpm -r` and `pnpm -w` take no value.
+  const valued = program === 'pnpm' ? VALUED.filter((option) => option !== '-r' && option !== '-w') : VALUED;
+  const operandsOf = (words: Word[]): Word[] => new Options(words, { valued, untilOperand: true }).operands;
+  let words = operandsOf(args);
+  if (words[0]?.text === 'workspace') words = words.slice(2);
+  const explicit = /^(?:run|run-script|task)$/.test(words[0]?.text ?? '');
+  if (explicit) words = operandsOf(words.slice(1));
+  const [script, ...rest] = words;
+  if (!script) return [];
+  const before = args.slice(0, args.length - words.length);
+  // `bash -n` and `node --check` only read the script, and after `-c` or `-e` comes code.
+  if (!isPackageManager && before.some(({ text }) => /^(?:-[ncel]|--check|--test|--eval)$/.test(text))) return [];
+  if (!isPackageManager || SCRIPT_FILE.test(script.text)) return [{ name: script, args: rest, before, by: 'file' }];
+  const builtIn = program === 'npm' || BUILT_IN.test(script.text) || (program === 'pnpm' && script.text === 'deploy');
+  return builtIn && !explicit ? [] : [{ name: script, args: rest, before, by: 'package' }];
+}
+
+function tasksOf({ program, args }: Command): ScriptCall[] {
+  const options = new Options(args, { valued: VALUED });
+  if (options.has('--just-print', '--recon', '--show', '--list', '--summary')) return [];
+  if (/^(?:g?make|just|task|rake)$/.test(program) && options.has('-n')) return [];
+  const operands = options.operands.filter(({ text }) => !text.includes('='));
+  const tasks = program === 'rails' ? operands.slice(0, 1) : operands.slice(0, 16);
+  // In `make build-prod deploy-staging`, the first task is no argument of the second.
+  const harmless = tasks.filter(({ text }) => wordsOf(text).some((word) => READING.has(word) || BUILDING.has(word)));
+  return tasks.map((name) => ({
+    name,
+    args: args.filter((word) => word !== name && !harmless.includes(word)),
+    before: [],
+    by: 'task',
+  }));
+}
+
+/** Whether a script changes its target, going by its name and its first arguments. */
+export function scriptChanges({ name, args, by }: ScriptCall): boolean {
+  const isBareWord = (word: Word, index: number): boolean =>
+    /^[\w:-]{1,64}$/.test(word.text) && !word.text.startsWith('-') && !args[index - 1]?.text.startsWith('-');
+  const verbs =
+    by === 'task'
+      ? []
+      : args
+          .slice(0, 2)
+          .filter(isBareWord)
+          .map(({ text }) => text);
+  if (args.some(({ text }) => /^--(?:check|plan|diff|status|list|preview)$|^DRY_?RUN=(?:1|true|yes)$/i.test(text)))
+    return false;
+  // `deploy/prod.sh` has its verb in its folder.
+  const own = by === 'file' ? basename(name.text) : name.text;
+  const folder =
+    by === 'file' && wordsOf(own.replace(SCRIPT_FILE, '')).length === 1 ? basename(dirname(name.text)) : '';
+  const steps = wordsOf([folder, own].join(' '))
+    .join(' ')
+    .split(/ (?:and|then) /);
+  return steps.some((step) => {
+    const words = [...step.split(' '), ...verbs.flatMap((verb) => verb.split(':'))];
+    const builds = words.some((word) => BUILDING.has(word));
+    const changing = words.filter((word) => CHANGING.has(word) && !(builds && (word === 'release' || word === folder)));
+    return changing.length > 0 && !words.some((word) => READING.has(word));
+  });
+}
+
+/** The same call as a command of its own, for a script that is a tool: `yarn prisma`, `python manage.py`. */
+export function asCommand({ name, args, before }: ScriptCall, starter: Command): Command {
+  const wrappers = [...starter.wrappers, { program: starter.program, args: before }];
+  const program = basename(name.text);
+  return { ...starter, program, name: literal(program), args: args.filter(({ text }) => text !== '--'), wrappers };
+}
