@@ -1,0 +1,52 @@
+import type { HookContext, Outcome, Refusal } from '../../pipeline/feature.ts';
+import { cliCommand } from '../../system/installation.ts';
+import { oneLine } from '../../text/printable.ts';
+import { readCall } from './call.ts';
+import { Clusters } from './clusters.ts';
+import { type Exposure, exposureOf } from './exposure.ts';
+import { getsOut } from './flow.ts';
+import { mutationOf } from './mutation.ts';
+
+const ROUTES: Record<Exposure['rule'], string> = {
+  secret:
+    'See its keys and sizes with `kubectl describe secret NAME`. To use a value unseen, capture it: `VALUE=$(kubectl get secret NAME -o jsonpath={.data.KEY} | base64 -d)`.',
+  kubeconfig: 'Use `kubectl config view --minify` or `kubectl config get-contexts`, which hide the credentials.',
+  environment:
+    'List the names with `kubectl exec POD -- env | cut -d= -f1`, or print one harmless variable with `kubectl exec POD -- printenv LOG_LEVEL`.',
+};
+
+export async function judgeKubectl(context: HookContext): Promise<Outcome> {
+  const { config, env } = context;
+  const { commands } = context.script();
+  const clusters = new Clusters(context);
+  const consumers = commands.filter(
+    ({ args, stdin }) => stdin.kind === 'text' || args.some(({ from }) => from.length > 0),
+  );
+  const refusals = new Map<string, Refusal>();
+  const refuse = (refusal: Refusal): unknown => refusals.set(refusal.rule, refusal);
+
+  for (const command of commands) {
+    clusters.reach(command);
+    const call = readCall(command, config);
+    const exposure = call && exposureOf(call);
+    if (exposure && !refusals.has(`kubectl.${exposure.rule}`) && getsOut(command, exposure.shape, consumers)) {
+      const found = `This would put ${exposure.what} in the transcript or in an unprotected file.`;
+      refuse({ rule: `kubectl.${exposure.rule}`, found, route: ROUTES[exposure.rule] });
+    }
+    const action = call && !refusals.has('kubectl.mutation') && mutationOf(call, config.guards.production.commands);
+    const aim = action ? await clusters.aimedAt(command) : undefined;
+    if (action && aim && !aim.local) {
+      const name = oneLine(aim.names[0] ?? '', 200);
+      const cli = cliCommand(env);
+      refuse({
+        rule: 'kubectl.mutation',
+        found: `${oneLine(action, 200)} would change ${name ? `\`${name}\`, which is not a local cluster` : 'a cluster whose context is not known'}.`,
+        route:
+          'Check it with `--dry-run=server` or `kubectl diff`, or name a local cluster with `--context`. Put the real command in your answer, for the operator to run.',
+        operator: `\`${cli} allow kubectl.mutation --for 15m\` lifts this rule; guards.kubectl.localContexts lists the contexts that an agent may change; \`${cli} config set guards.kubectl.mode warn\` (or off) changes the guard.`,
+      });
+    }
+    clusters.record(command);
+  }
+  return { refusals: [...refusals.values()] };
+}
