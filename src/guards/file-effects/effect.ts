@@ -19,11 +19,14 @@ export type Content =
   | { kind: 'text'; text: string }
   | { kind: 'copy'; of: string }
   | { kind: 'output'; of: readonly Command[] }
-  | { kind: 'sed'; scripts: string[] }
+  | { kind: 'sed'; script: string; extended: boolean }
+  /** The command's own code makes the change. */
+  | { kind: 'program' }
+  | { kind: 'revision'; of: string }
   | { kind: 'replacement'; edit: FileEdit };
 
 export interface Action {
-  /** `write` replaces the whole file, `edit` changes it in place, and `move` takes it away from its path. */
+  /** `write` replaces the whole file, `edit` changes it in place, `move` takes it from its path, `permissions` locks it. */
   kind: 'delete' | 'move' | 'write' | 'append' | 'edit' | 'permissions';
   recursive?: boolean;
   content?: Content;
@@ -34,6 +37,8 @@ export interface Action {
 }
 
 export type Effect = Target & Action;
+
+export const BY_PROGRAM: Action = { kind: 'edit', content: { kind: 'program' } };
 
 export function acting(action: Action, targets: readonly Target[]): Effect[] {
   return targets.map((target) => ({ ...target, ...action }));

@@ -99,6 +99,9 @@ function gitEffects(call: GitCall, command: Command): Effect[] {
   const targets = targetsOf(options.operands, folder);
   if (call.subcommand === 'rm') return acting({ kind: 'delete', recursive: options.has('-r'), byGit: true }, targets);
   const indexOnly = options.has('-S', '--staged') && !options.has('-W', '--worktree');
-  const fromRevision = call.subcommand === 'restore' ? options.has('-s', '--source') : targets.length > 1;
-  return fromRevision && !indexOnly ? acting({ kind: 'edit', byGit: true }, targets) : [];
+  const revision = call.subcommand === 'restore' ? options.value('-s', '--source') : options.operands[0];
+  const fromRevision = call.subcommand === 'restore' || (targets.length > 1 && options.separator !== 0);
+  if (!revision || !fromRevision || indexOnly) return [];
+  const files = targets.slice(call.subcommand === 'restore' ? 0 : 1);
+  return acting({ kind: 'edit', byGit: true, content: { kind: 'revision', of: revision.text } }, files);
 }

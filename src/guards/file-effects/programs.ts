@@ -3,8 +3,9 @@ import { Options, tail } from '../../shell/options.ts';
 import type { Command } from '../../shell/script.ts';
 import type { Environment } from '../../system/environment.ts';
 import { copyEffects } from './copying.ts';
-import { type Action, acting, type Content, type Effect } from './effect.ts';
-import { inlineEffects } from './inline-code.ts';
+import { type Action, acting, BY_PROGRAM, type Content, type Effect } from './effect.ts';
+import { inlineEffects, WRITING_SQL } from './inline-code.ts';
+import { sedCall } from './sed.ts';
 import { foundBy, targetsOf } from './targets.ts';
 
 type Reader = (command: Command, env: Environment) => Effect[];
@@ -73,14 +74,17 @@ function readerOf(program: string): Reader | undefined {
     case 'vi':
     case 'vim':
     case 'nvim':
+    case 'nano':
     case 'patch':
-    case 'sd':
       return onOperands({ kind: 'edit' }, ['-c', '-i', '-p']);
+    case 'sd':
+      return onOperands(BY_PROGRAM);
     case 'gzip':
     case 'xz':
     case 'bzip2':
       return compress;
     case 'chmod':
+      return chmod;
     case 'chown':
     case 'chattr':
       return onOperands({ kind: 'permissions' });
@@ -130,23 +134,22 @@ function dd(command: Command): Effect[] {
 }
 
 function sed(command: Command): Effect[] {
-  // BSD's `-i ''` and GNU's `-i.bak` both carry a suffix.
-  const args = command.args
-    .filter(({ text }) => text !== '')
-    .map((word) => ({ ...word, text: word.text.replace(/^(-[a-zA-Z]*i)[.~].*/s, '$1') }));
-  const options = new Options(args, { valued: ['-e', '--expression', '-f', '--file'] });
-  if (!options.has('-i', '-I', '--in-place')) return [];
-  const given = options.values('-e', '--expression');
-  const scriptFirst = given.length === 0 && !options.has('-f', '--file');
-  const scripts = scriptFirst ? options.operands.slice(0, 1) : given;
-  const plain = scripts.every((word) => word.known) && !options.has('-f', '--file', '-n', '--quiet', '-z');
-  const content: Content | undefined = plain ? { kind: 'sed', scripts: scripts.map(({ text }) => text) } : undefined;
-  return acting({ kind: 'edit', content }, targetsOf(options.operands.slice(scriptFirst ? 1 : 0), command));
+  const { inPlace, files, content } = sedCall(command);
+  return inPlace ? acting({ kind: 'edit', content }, targetsOf(files, command)) : [];
+}
+
+/** Only a mode that takes the owner's reading or writing away. */
+function chmod(command: Command): Effect[] {
+  const [mode, ...files] = command.args.filter(({ text }) => !/^-(?:[Rvfc]+|-.*)$/.test(text));
+  const locks = /^(?:[0-7]?[0-5][0-7]{2}|[0-7]{1,2})$|(?:^|,)(?:[go]*[ua][ugo]*)?(?:-x?[rw]|=(?!rw))/.test(
+    mode?.text ?? '',
+  );
+  return locks ? acting({ kind: 'permissions' }, targetsOf(files, command)) : [];
 }
 
 function inPlace(command: Command): Effect[] {
   const options = new Options(command.args, { valued: ['-e', '-E', '-M', '-I'] });
-  return options.has('-i', '--inplace') ? acting({ kind: 'edit' }, targetsOf(options.operands, command)) : [];
+  return options.has('-i', '--inplace') ? acting(BY_PROGRAM, targetsOf(options.operands, command)) : [];
 }
 
 function compress(command: Command): Effect[] {
@@ -163,7 +166,6 @@ function sqlite(command: Command): Effect[] {
   const [file, ...statements] = options.operands;
   const input = command.stdin.kind === 'none' ? '' : literalInput(command)?.text;
   const sql = [...statements, ...options.values('-cmd')].map(({ text }) => text).join('\n') + input;
-  const writes = /\b(?:insert|update|delete|drop|alter|create|vacuum)\b|\.(?:import|restore|read)\b|pragma \w+\s*=/i;
-  const changes = input === undefined || writes.test(sql.replace(/'[^']*'/g, ''));
+  const changes = input === undefined || WRITING_SQL.test(sql.replace(/'[^']*'/g, ''));
   return changes && !options.has('-readonly', '--readonly') ? acting({ kind: 'edit' }, targetsOf([file], command)) : [];
 }
