@@ -1,3 +1,37 @@
 import type { Guard } from '../../pipeline/feature.ts';
+import { ownArguments } from '../../shell/own-command.ts';
+import { type Stage, stagesOf } from '../file-effects/effects.ts';
 
-export const selfProtectionGuard: Guard = { id: 'self-protection', rules: {}, on: {} };
+export const selfProtectionGuard: Guard = {
+  id: 'self-protection',
+  rules: {
+    'self-protection.config': "Changing the user's or the project's config.",
+    'self-protection.state': 'Changing the store, the trust records or the rest of the state folder.',
+    'self-protection.program': 'Changing or removing the launcher or the installed package.',
+    'self-protection.hooks': 'Removing or changing our hook registration, or breaking the file that holds it.',
+    'self-protection.switch': 'A harness setting that turns hooks off.',
+    'self-protection.env': 'A settings variable that turns our hooks off or redirects them.',
+    'self-protection.unseen': 'A write to a settings file whose result cannot be worked out.',
+    'self-protection.command': 'A command that is for the operator only.',
+    'self-protection.impersonation': "Posting in the operator's name.",
+    'self-protection.session': 'Starting another session without the guards.',
+  },
+  on: {
+    async PreToolUse(context) {
+      const stages = stagesOf(context);
+      if (!stages.some(mayConcernUs)) return undefined;
+      return { refusals: (await import('./judge.ts')).judgeTampering(stages, context) };
+    },
+  },
+};
+
+function mayConcernUs({ step, effects }: Stage): boolean {
+  if (effects.length > 0 || !step) return effects.length > 0;
+  const { command, call } = step;
+  if (call) return /^(?:stash|clean|reset|checkout|switch|restore)$/.test(call.subcommand);
+  return (
+    /^(?:claude(?:-code)?|codex)$/.test(command.program) ||
+    !!ownArguments(command) ||
+    command.args.some(({ text }) => text === 'worker-mode')
+  );
+}

@@ -1,0 +1,146 @@
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { PROJECT_CONFIG, userConfigFile } from '../../config/load.ts';
+import { harnessHome, LAUNCHER, managedFolder } from '../../install/targets.ts';
+import type { HookContext } from '../../pipeline/feature.ts';
+import { stateHome, userHome } from '../../system/environment.ts';
+import { isWithin, realPath, statOf } from '../../system/files.ts';
+import { DIST } from '../../system/installation.ts';
+import { Places } from '../destructive/places.ts';
+import type { Effect } from '../file-effects/effect.ts';
+import { locate } from '../file-effects/locate.ts';
+
+type Kind = 'config' | 'state' | 'launcher' | 'program' | 'claude' | 'codex-hooks' | 'codex-config';
+
+/** A file that decides whether the guards run, or how. */
+export interface OwnFile {
+  kind: Kind;
+  /** With symlinks resolved. */
+  path: string;
+}
+
+const IN_CLAUDE: Record<string, Kind> = { 'settings.json': 'claude', [LAUNCHER]: 'launcher' };
+const IN_CODEX: Record<string, Kind> = {
+  'hooks.json': 'codex-hooks',
+  'config.toml': 'codex-config',
+  [LAUNCHER]: 'launcher',
+};
+const IN_MANAGED: Record<string, Kind> = { 'managed-settings.json': 'claude', [LAUNCHER]: 'launcher' };
+const IN_PROJECT: [name: string, kind: Kind][] = [
+  [PROJECT_CONFIG, 'config'],
+  ['.claude/settings.local.json', 'claude'],
+  ...inFolder('.claude', IN_CLAUDE),
+  ...inFolder('.codex', IN_CODEX),
+];
+
+/** Notes and saved output decide nothing. */
+const OPEN_STATE = /^(?:brain|output)(?:\/|$)/;
+const INSTALLED = /\/node_modules\/worker-mode(?:\/|$)|\/worker-mode-runtime(?:\/|$)/;
+
+/** Which of our files a path is, or holds. */
+export class OwnFiles {
+  /** By where each is named and where it really is: settings are often symlinks into a dotfiles repository. */
+  readonly #files = new Map<string, OwnFile>();
+  readonly #context: HookContext;
+  readonly #stateHome: string;
+  readonly #home: string;
+  readonly #managed: string;
+  #places: Places | undefined;
+
+  constructor(context: HookContext) {
+    const { env, project, event } = context;
+    this.#context = context;
+    this.#stateHome = realPath(stateHome(env));
+    this.#home = realPath(userHome(env));
+    this.#managed = realPath(managedFolder(env));
+    const roots = new Set([project.root, project.id, realPath(event.startFolder)]);
+    const named: [string, Kind][] = [
+      ...[...roots].flatMap((root) => IN_PROJECT.map(([name, kind]): [string, Kind] => [join(root, name), kind])),
+      ...inFolder(harnessHome('claude', env), IN_CLAUDE),
+      ...inFolder(harnessHome('codex', env), IN_CODEX),
+      ...inFolder(this.#managed, IN_MANAGED),
+      ...inFolder('/etc/codex', { 'requirements.toml': 'codex-config', 'config.toml': 'codex-config' }),
+      [join(this.#stateHome, LAUNCHER), 'launcher'],
+      [userConfigFile(env), 'config'],
+    ];
+    const folders = new Map<string, string>();
+    for (const [path, kind] of named) {
+      const folder = folders.get(dirname(path)) ?? realPath(dirname(path));
+      folders.set(dirname(path), folder);
+      const entry = join(folder, basename(path));
+      const file = { kind, path: statOf(entry) ? realPath(entry) : entry };
+      for (const name of [path, entry, file.path]) this.#files.set(name, file);
+    }
+  }
+
+  /** Those that exist at or below a folder. */
+  below(folder: string): OwnFile[] {
+    const files = [...this.#files].filter(([name, file]) => isWithin(name, folder) && statOf(file.path));
+    return [...new Set(files.map(([, file]) => file))];
+  }
+
+  /** The effect on a real path. One that starts in an unknown folder is placed by how it goes on. */
+  placed(effect: Effect): Effect {
+    const { env, project } = this.#context;
+    const text = effect.unknown?.text ?? '';
+    const [, variable, rest = ''] = /^\$\{?(WORKER_MODE_HOME|CLAUDE_CONFIG_DIR|CODEX_HOME)\}?(\/.*|$)/.exec(text) ?? [];
+    const folder =
+      variable === 'WORKER_MODE_HOME'
+        ? this.#stateHome
+        : variable && harnessHome(variable === 'CODEX_HOME' ? 'codex' : 'claude', env);
+    const inProject = IN_PROJECT.find(([name]) => `/${text}`.endsWith(`/${name}`))?.[0];
+    const inState = /(?:^|\/)\.worker-mode(\/.*|$)/.exec(text)?.[1];
+    let { path } = effect;
+    if (folder) path = resolve(folder + rest);
+    else if (inProject) path = join(project.root, inProject);
+    else if (inState !== undefined) path = resolve(this.#stateHome + inState);
+    return { ...effect, path: locate({ ...effect, path }) };
+  }
+
+  /** The files that a placed effect changes. */
+  reachedBy(effect: Effect): OwnFile[] {
+    const { path, kind, content } = effect;
+    const removes = kind === 'delete' || kind === 'move';
+    const file = this.#at(path);
+    if (file) return effect.cautious && statOf(path) ? [] : [file];
+    // What becomes of the project or the home as a whole is the destructive guard's to say.
+    if (isWithin(this.#context.project.root, path) || isWithin(this.#home, path)) return [];
+    if (content?.kind === 'copy') {
+      const copied = ([name]: [string, OwnFile]): boolean =>
+        isWithin(name, path) && !!statOf(join(content.of, relative(path, name)));
+      return [...this.#files].filter(copied).map(([, inner]) => inner);
+    }
+    if (removes && !effect.recursive) return [];
+    const holdsState = isWithin(this.#stateHome, path) && statOf(this.#stateHome);
+    return [...this.below(path), ...(holdsState ? [{ kind: 'state', path: this.#stateHome } as const] : [])];
+  }
+
+  #at(path: string): OwnFile | undefined {
+    const kind = this.#files.has(path) ? undefined : this.#kindByPlace(path);
+    return kind ? { kind, path } : this.#files.get(path);
+  }
+
+  #kindByPlace(path: string): Kind | undefined {
+    const { project } = this.#context;
+    // A project, or the home, may itself lie in the state folder.
+    const outranked = [project.root, this.#home].some((top) => isWithin(top, this.#stateHome) && isWithin(path, top));
+    if (isWithin(path, this.#stateHome) && !outranked) {
+      return OPEN_STATE.test(relative(this.#stateHome, path)) ? undefined : 'state';
+    }
+    if (isWithin(path, join(this.#managed, 'managed-settings.d'))) return 'claude';
+    // Those who work on this package build its dist all day.
+    if (isWithin(path, DIST) && dirname(DIST) !== project.root) return 'program';
+    if (INSTALLED.test(path)) return this.#isScratch(path) ? undefined : 'program';
+    const [name, kind] = IN_PROJECT.find(([name]) => path.endsWith(`/${name}`)) ?? [];
+    const root = name && path.slice(0, -name.length - 1);
+    return root && statOf(join(root, '.git')) && !this.#isScratch(root) ? kind : undefined;
+  }
+
+  #isScratch(path: string): boolean {
+    this.#places ??= new Places(this.#context);
+    return this.#places.isTemp(path);
+  }
+}
+
+function inFolder(folder: string, kinds: Record<string, Kind>): [string, Kind][] {
+  return Object.entries(kinds).map(([name, kind]) => [join(folder, name), kind]);
+}
