@@ -6,9 +6,9 @@ const LONGEST_LINE = 64 * 1024 * 1024;
 const NEWLINE = 10;
 
 /** Undefined for a line that holds no JSON object: a warning among the events, or a line cut short. */
-export function parseObject(line: string, reviver?: (key: string, value: unknown) => unknown): JsonObject | undefined {
+export function parseObject(line: string): JsonObject | undefined {
   try {
-    const value: unknown = JSON.parse(line, reviver);
+    const value: unknown = JSON.parse(line);
     return isObject(value) ? value : undefined;
   } catch {
     return undefined;

@@ -5,6 +5,8 @@ import type { Reason } from './result.ts';
 
 /** The ids of the runs that a process belongs to, outermost first. It gives the depth, and marks the tree to end. */
 export const CHAIN_VARIABLE = 'WORKER_MODE_RUN_CHAIN';
+/** In the chain, it marks where a process was started to outlive the run before it. */
+export const DETACHED = 'detached';
 const DEEPEST = 3;
 
 /** What one launch tells its hooks. No other launch may inherit it. */
@@ -37,7 +39,11 @@ export function inheritedEnvironment(env: Environment, rules: VariableRules, una
 }
 
 export function ancestorsOf(env: Environment): string[] {
-  return (env[CHAIN_VARIABLE] ?? '').split(',').filter(Boolean);
+  return (env[CHAIN_VARIABLE] ?? '').split(',').filter((link) => link && link !== DETACHED);
+}
+
+export function chainWith(env: Environment, ...links: string[]): string {
+  return [env[CHAIN_VARIABLE], ...links].filter(Boolean).join(',');
 }
 
 export function depthRefusal(env: Environment): Reason | undefined {

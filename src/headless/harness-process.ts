@@ -7,12 +7,12 @@ import { type Command, RunRefused } from '../harness/driver.ts';
 import { LineSplitter } from '../harness/json-lines.ts';
 import { SECOND } from '../text/duration.ts';
 import { ownerOf } from './owner.ts';
-import { endTree, GRACE, killOwner } from './process-tree.ts';
+import { endLeftovers, endTree, GRACE, killOwner } from './process-tree.ts';
 import type { Reason, ReasonCode } from './result.ts';
 import { type RunRecord, saveRecord } from './run-folder.ts';
 import type { RunPlan } from './run-plan.ts';
 
-/** A process that the worker left behind may hold the harness's pipes open. */
+/** A process that has escaped the tree may hold the harness's pipes open. */
 const DRAINING = 2 * SECOND;
 
 /** With these, every moment of grace is one in which the run does what it must not. */
@@ -21,11 +21,12 @@ const URGENT: ReasonCode[] = ['hooks_not_loaded', 'metered_key', 'model_replaced
 interface Listeners {
   /** Aborted with the Reason to end the run. */
   halt: AbortSignal;
+  leftovers(count: number): void;
   stdout(line: string | undefined): void;
   stderr(line: string | undefined): void;
 }
 
-/** Runs the harness to its end and gives its exit code. After a halt or a crash, nothing of its tree is left. */
+/** Runs the harness to its end and gives its exit code. However it ends, nothing of its tree is left. */
 export async function runHarness(
   { launch, prompt }: RunPlan,
   record: RunRecord,
@@ -67,11 +68,12 @@ export async function runHarness(
 
   const [code, signal] = await exited;
   const exitCode = code ?? 128 + constants.signals[signal];
-  if (exitCode > 128) ending ??= endTree(record, GRACE);
+  const leftovers = ending ? 0 : await endLeftovers(record);
   await Promise.race([closed, sleep(DRAINING, undefined, { ref: false }).then(() => setImmediate())]);
   for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   for (const lines of splitters) lines.flush();
   halt.removeEventListener('abort', end);
   await ending;
+  if (leftovers > 0) listeners.leftovers(leftovers);
   return exitCode;
 }

@@ -3,7 +3,7 @@ import { messageOf } from '../errors.ts';
 import { DRIVERS } from '../harness/drivers.ts';
 import { safeText } from '../pipeline/wording.ts';
 import { MINUTE, SECOND } from '../text/duration.ts';
-import { type Base, baseAt } from './bases.ts';
+import { type Base, baseAt, markUsed } from './bases.ts';
 import { isRunning } from './owner.ts';
 import { planRun, type Workplace } from './run-plan.ts';
 import { runInForeground, startInBackground } from './start.ts';
@@ -21,6 +21,14 @@ export interface KeeperOrders {
   pingMinutes: number;
 }
 
+export interface Clock {
+  now(): number;
+  /** Returns after a while, and lets `now` move on. */
+  pause(): Promise<void>;
+}
+
+const WALL_CLOCK: Clock = { now: Date.now, pause: () => sleep(SECOND) };
+
 export function startKeeper(orders: KeeperOrders, { store, env }: Workplace): Promise<void> {
   return startInBackground('keep-warm', env, (keeper) => {
     const update = 'UPDATE bases SET warm_until = ?, keeper = ? WHERE dir = ?';
@@ -30,13 +38,18 @@ export function startKeeper(orders: KeeperOrders, { store, env }: Workplace): Pr
 }
 
 /** The life of a keeper: pings until there is a reason not to, and records the reason. */
-export async function keepWarm(orders: KeeperOrders, place: Workplace, signal: AbortSignal): Promise<void> {
-  const ending = await pingWhileDue(orders, place, signal).catch((error: unknown) => safeText(messageOf(error)));
+export async function keepWarm(
+  orders: KeeperOrders,
+  place: Workplace,
+  signal: AbortSignal,
+  clock = WALL_CLOCK,
+): Promise<void> {
+  const ending = await pingWhileDue(orders, place, signal, clock).catch((error: unknown) => safeText(messageOf(error)));
   place.store.run('UPDATE bases SET warm_ending = ? WHERE dir = ?', ending, orders.dir);
 }
 
 /** What to do about a base now: wait, ping, or stop for the reason given. */
-export function nextMove(base: Base | undefined, { until, pingMinutes }: KeeperOrders, now: number): string {
+function nextMove(base: Base | undefined, { until, pingMinutes }: KeeperOrders, now: number): string {
   if (!base) return 'removed';
   if (now >= until) return 'deadline';
   // The machine has slept. A ping would pay for the whole context again, perhaps for nobody.
@@ -55,11 +68,17 @@ export function warmEnding({ keeper, warm_ending, warm_until }: Base, now: numbe
   return isRunning(JSON.parse(keeper)) === false ? 'keeper_died' : null;
 }
 
-async function pingWhileDue(orders: KeeperOrders, place: Workplace, signal: AbortSignal): Promise<string> {
+async function pingWhileDue(
+  orders: KeeperOrders,
+  place: Workplace,
+  signal: AbortSignal,
+  clock: Clock,
+): Promise<string> {
   const { dir, cwd, trust } = orders;
   const trusting = trust ? { ...place, env: { ...place.env, WORKER_MODE_TRUST: trust } } : place;
-  for (; !signal.aborted; await sleep(SECOND)) {
-    const move = nextMove(baseAt(place.store, dir), orders, Date.now());
+  for (; !signal.aborted; await clock.pause()) {
+    const now = clock.now();
+    const move = nextMove(baseAt(place.store, dir), orders, now);
     if (move === 'wait') continue;
     if (move !== 'ping') return move;
 
@@ -69,6 +88,7 @@ async function pingWhileDue(orders: KeeperOrders, place: Workplace, signal: Abor
     const ping = await runInForeground({ ...plan, base: { ...plan.base, ping: true } }, trusting, { signal });
     // An answer of any kind has renewed the cache, also one that breaks the base's schema.
     if (!ping.turns) return ping.reason?.code ?? 'missing_result';
+    markUsed(place.store, dir, now);
     if (ping.reason?.code === 'rate_limit' || ping.rate_limit?.status === 'rejected') return 'rate_limit';
   }
   return 'interrupted';

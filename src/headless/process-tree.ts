@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive, processInfo } from '../system/processes.ts';
 import { SECOND } from '../text/duration.ts';
-import { CHAIN_VARIABLE } from './environment.ts';
+import { CHAIN_VARIABLE, DETACHED } from './environment.ts';
 import { isRunning, type Owner } from './owner.ts';
 import type { RunRecord } from './run-folder.ts';
 
@@ -25,23 +25,38 @@ interface Listed {
 export async function endTree({ id, harnessProcess }: RunRecord, grace: number): Promise<void> {
   const members = new Map<number, string>();
   if (harnessProcess && isRunning(harnessProcess)) members.set(harnessProcess.pid, harnessProcess.started);
-  const survivors = (): Map<number, string> => gather(members, id);
+  await endAll(() => gather(members, id, () => false), grace);
+}
 
-  if (grace > 0) signalAll(survivors(), 'SIGTERM');
+/** After a run that ended by itself: ends what it left running, but for the runs that it detached. Gives the count. */
+export function endLeftovers({ id }: RunRecord): Promise<number> {
+  const members = new Map<number, string>();
+  const isDetached = (chain: string[]): boolean => chain.includes(id) && chain.includes(DETACHED, chain.indexOf(id));
+  return endAll(() => gather(members, id, isDetached), GRACE);
+}
+
+async function endAll(survivors: () => Map<number, string>, grace: number): Promise<number> {
+  const found = new Map(survivors());
+  if (found.size === 0) return 0;
+  if (grace > 0) signalAll(found, 'SIGTERM');
   for (const until = Date.now() + grace; Date.now() < until && survivors().size > 0; ) await sleep(50);
   // A process can fork between the listing and the signal.
-  for (const until = Date.now() + KILLING; survivors().size > 0 && Date.now() < until; await sleep(20)) {
-    signalAll(members, 'SIGKILL');
+  for (const until = Date.now() + KILLING; Date.now() < until; await sleep(20)) {
+    const left = survivors();
+    if (left.size === 0) break;
+    signalAll(left, 'SIGKILL');
   }
+  return found.size;
 }
 
 export function killOwner(owner: Owner): void {
   if (isRunning(owner)) signalAll(new Map([[owner.pid, owner.started]]), 'SIGKILL');
 }
 
-function gather(members: Map<number, string>, id: string): Map<number, string> {
+function gather(members: Map<number, string>, id: string, spare: (chain: string[]) => boolean): Map<number, string> {
   for (const [pid, started] of members) if (!isAlive(pid, started)) members.delete(pid);
-  const listed = (process.platform === 'linux' ? fromProc() : fromPs()).filter(({ pid }) => pid !== process.pid);
+  const all = process.platform === 'linux' ? fromProc() : fromPs();
+  const listed = all.filter(({ pid, chain }) => pid !== process.pid && !spare(chain));
   for (let size = -1; size !== members.size; ) {
     size = members.size;
     for (const { pid, parent, chain } of listed) {
@@ -90,5 +105,5 @@ function fromPs(): Listed[] {
 
 function chainIn(environment: string): string[] {
   const separator = process.platform === 'linux' ? '\0' : ' ';
-  return new RegExp(`(?:^|${separator})${CHAIN_VARIABLE}=([\\da-f,]+)`).exec(environment)?.[1]?.split(',') ?? [];
+  return new RegExp(`(?:^|${separator})${CHAIN_VARIABLE}=([\\w,]+)`).exec(environment)?.[1]?.split(',') ?? [];
 }

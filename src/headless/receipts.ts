@@ -1,5 +1,8 @@
+import { writeFileSync } from 'node:fs';
 import type { Receipt } from '../audit/receipts.ts';
 import { followObjects } from '../harness/json-lines.ts';
+import { readText } from '../system/files.ts';
+import type { Redactor } from './redaction.ts';
 import type { Block } from './result.ts';
 
 /** What our hooks say that they did in one session. A session that the worker starts writes to the same file. */
@@ -13,7 +16,10 @@ export class Receipts {
   readonly #readNew: () => void;
   #session: string | undefined;
 
-  constructor(file: string) {
+  constructor(
+    private readonly file: string,
+    private readonly redactor: Redactor,
+  ) {
     this.#readNew = followObjects(file, (receipt) => this.#add(receipt as Partial<Receipt>));
   }
 
@@ -25,6 +31,13 @@ export class Receipts {
     return this.blocks.slice(known);
   }
 
+  /** A hook knows a secret only by its shape. The run knows more of them. */
+  scrub(): void {
+    const text = readText(this.file) ?? '';
+    const clean = this.redactor.text(text);
+    if (clean !== text) writeFileSync(this.file, clean);
+  }
+
   #add({ event, session, agent, transcript, tool, call, blocks }: Partial<Receipt>): void {
     if (session !== this.#session) return;
     if (event === 'SessionStart' && !agent) this.started = true;
@@ -34,7 +47,7 @@ export class Receipts {
       const key = `${call ?? event} ${rule}`;
       if (this.#seen.has(key)) continue;
       this.#seen.add(key);
-      const block = { rule, message, tool: tool ?? null, call: call ?? null };
+      const block = { rule, message: this.redactor.text(message), tool: tool ?? null, call: call ?? null };
       this.blocks.push(block);
       if (endTurn && !agent) this.ending ??= block;
     }

@@ -1,20 +1,52 @@
-import { markerFor } from '../secrets/marker.ts';
-import { isSecretName } from '../secrets/names.ts';
-import { redact } from '../secrets/redact.ts';
+import type { Config } from '../config/schema.ts';
+import { documentOf } from '../secrets/document.ts';
+import { findEverywhere, type KnownSecret, variablesIn } from '../secrets/known.ts';
+import { fingerprint } from '../secrets/marker.ts';
+import { replaceSecrets } from '../secrets/redact.ts';
+import type { Secret } from '../secrets/secret.ts';
 import type { Environment } from '../system/environment.ts';
 
-/** Anything shorter would turn up in ordinary text. */
-const SHORTEST_VALUE = 12;
+/** Each one costs a pass over every later text. */
+const MOST_REMEMBERED = 100;
 
-export type Redactor = (text: string) => string;
+/** What the config adds to the secrets, and takes from them. */
+export interface SecretRules {
+  variables: readonly string[];
+  allowFingerprints: readonly string[];
+}
 
-/** Hides every secret that has a known form, and the value of each variable that is named as a secret. */
-export function redactorFor(env: Environment): Redactor {
-  const values = Object.entries(env)
-    .flatMap(([name, value = '']) => (isSecretName(name) && !/^[/~]/.test(value) ? [value] : []))
-    .filter((value) => value.length >= SHORTEST_VALUE)
-    .sort((a, b) => b.length - a.length);
-  const hide = (text: string, value: string): string =>
-    text.includes(value) ? text.replaceAll(value, markerFor({ kind: 'variable', value } as never)) : text;
-  return (text) => values.reduce(hide, redact(text));
+export function secretRulesOf({ guards }: Config): SecretRules {
+  return { variables: guards.credential.variables, allowFingerprints: guards.secret.allowFingerprints };
+}
+
+/**
+ * Hides the secrets in all that one run writes. It remembers them, because a password that showed itself by its place
+ * in a file has no shape when the model repeats it in a sentence.
+ */
+export class Redactor {
+  readonly #seen = new Map<string, KnownSecret>();
+
+  constructor(
+    private readonly env: Environment,
+    private readonly rules: SecretRules,
+  ) {}
+
+  text(text: string): string {
+    return replaceSecrets(text, this.#find(text));
+  }
+
+  /** The same object when it holds no secret. */
+  json<Value>(value: Value): Value {
+    const document = documentOf(value);
+    const secrets = this.#find(document.text);
+    return secrets.length > 0 ? (document.redacted(secrets) as Value) : value;
+  }
+
+  #find(text: string): Secret[] {
+    const { variables, allowFingerprints: allowed } = this.rules;
+    const known = [...variablesIn(text, this.env, variables), ...this.#seen.values()];
+    const secrets = findEverywhere(text, known).filter(({ value }) => !allowed.includes(fingerprint(value)));
+    for (const secret of secrets) if (this.#seen.size < MOST_REMEMBERED) this.#seen.set(secret.value, secret);
+    return secrets;
+  }
 }

@@ -10,6 +10,7 @@ import { readText, realPath } from '../system/files.ts';
 import { ancestorsOf } from './environment.ts';
 import type { RunOptions } from './options.ts';
 import { type Owner, ownerOf } from './owner.ts';
+import type { SecretRules } from './redaction.ts';
 import type { RunResult } from './result.ts';
 import type { RunPlan } from './run-plan.ts';
 
@@ -50,6 +51,7 @@ export interface RunRecord {
   source?: { session: string; fork: boolean };
   base?: RunPlan['base'];
   keepSession: boolean;
+  secrets: SecretRules;
   /** From here on, set as the run gets that far. */
   launched?: number;
   harnessProcess?: Owner;
@@ -79,7 +81,7 @@ export function newRunId(): string {
 export function createRunFolder(plan: RunPlan, env: Environment, extra: Partial<RunRecord> = {}): RunRecord {
   const created = Date.now();
   const folder = plan.out ?? join(runsFolder(env), newRunName(created));
-  const { harness, inheritance, base, launch } = plan;
+  const { harness, inheritance, base, launch, secrets } = plan;
   const taken = new UsageError(`${folder} already holds a run, or a file with the name of one of a run's files.`);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -90,7 +92,7 @@ export function createRunFolder(plan: RunPlan, env: Environment, extra: Partial<
     const record: RunRecord = {
       ...{ id: newRunId(), name: basename(folder), dir: realPath(folder), harness, cwd: launch.cwd, created },
       ...{ detached: false, ancestors: ancestorsOf(env), supervisor: ownerOf(process.pid) },
-      ...{ inheritance, source: launch.source, base, keepSession: launch.keepSession, ...extra },
+      ...{ inheritance, source: launch.source, base, keepSession: launch.keepSession, secrets, ...extra },
     };
     writeFileSync(runFile(record, 'record'), JSON.stringify(record), { flag: 'wx', mode: 0o600 });
     for (const file of ['transcript', 'stderr'] as const) writeFileSync(runFile(record, file), '', { mode: 0o600 });

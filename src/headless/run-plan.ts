@@ -13,6 +13,7 @@ import { depthRefusal, type VariableRules } from './environment.ts';
 import { driftOf, fingerprintOf } from './fingerprint.ts';
 import type { RunOptions } from './options.ts';
 import { chooseModel } from './profiles.ts';
+import { type SecretRules, secretRulesOf } from './redaction.ts';
 import type { Reason } from './result.ts';
 import type { Inheritance, RunRecord } from './run-folder.ts';
 import { absolutePath, type Origin, planSession } from './session-plan.ts';
@@ -35,6 +36,7 @@ export interface RunPlan {
   timeout: number;
   out?: string;
   variables: VariableRules;
+  secrets: SecretRules;
   settings: Config['headless'];
   inheritance: Inheritance;
   /** For a fork: the size of its source's context. */
@@ -78,6 +80,7 @@ export async function planRun(given: RunOptions, place: Workplace): Promise<RunP
     timeout,
     out: options.out === undefined ? undefined : absolutePath(options.out, place),
     variables: { dropVariables: profile.dropVariables, keepVariables: profile.keepVariables },
+    secrets: secretRulesOf(config),
     settings: config.headless,
     inheritance: {
       ...{ profile: profile.name, tier, model, effort, schema: options.schema as JsonObject | undefined },
@@ -129,8 +132,7 @@ function promptOf(input: unknown, harness: HarnessName, { instructions }: RunLau
 
 function checkSupport(harness: HarnessName, { maxCost, fallbackModel }: RunLaunch): void {
   if (harness !== 'codex') return;
-  if (maxCost)
-    throw new UsageError('Codex reports no cost, so a cost limit cannot hold. Use --max-turns or --timeout.');
+  if (maxCost) throw new UsageError('Codex reports no cost, so no cost limit can hold. Use --max-turns or --timeout.');
   if (fallbackModel) throw new UsageError('Codex has no fallback model.');
 }
 

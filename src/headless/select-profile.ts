@@ -1,7 +1,8 @@
 import { type Command, RunRefused } from '../harness/driver.ts';
 import { DRIVERS } from '../harness/drivers.ts';
-import { ancestorsOf, CHAIN_VARIABLE, depthRefusal, inheritedEnvironment } from './environment.ts';
+import { CHAIN_VARIABLE, chainWith, DETACHED, depthRefusal, inheritedEnvironment } from './environment.ts';
 import type { SessionOptions } from './options.ts';
+import { type SecretRules, secretRulesOf } from './redaction.ts';
 import { newRunId, newRunName } from './run-folder.ts';
 import { type Origin, planSession } from './session-plan.ts';
 
@@ -12,24 +13,24 @@ export interface Selection extends SessionOptions {
   args: string[];
 }
 
-export type SessionCommand = Command & { program: string; cwd: string };
+export type SessionCommand = Command & { program: string; cwd: string; secrets: SecretRules };
 
 /** The command that starts a session with a profile on the user's terminal. */
 export async function selectProfile(selection: Selection, { env, cwd }: Origin): Promise<SessionCommand> {
   const { worker = false, args } = selection;
   // Trust that was given to one run does not pass to a session.
   const origin = { cwd, env: { ...env, WORKER_MODE_TRUST: undefined } };
-  const { harness, profile, launch, refusal: missing } = await planSession(selection, origin, worker);
+  const { harness, profile, config, launch, refusal: missing } = await planSession(selection, origin, worker);
   const refusal = missing ?? (worker ? depthRefusal(env) : undefined);
   if (refusal) throw new RunRefused(refusal);
 
   const flag = {
     WORKER_RUN: '1',
     WORKER_RUN_ID: newRunName(Date.now()),
-    [CHAIN_VARIABLE]: [...ancestorsOf(env), newRunId()].join(','),
+    [CHAIN_VARIABLE]: chainWith(env, DETACHED, newRunId()),
   };
   const pins = { ...launch.pins, ...(worker && flag) };
   const inherited = inheritedEnvironment(env, profile, worker);
   const command = await DRIVERS[harness].sessionCommand({ ...launch, pins }, inherited, args);
-  return { ...command, program: launch.program, cwd: launch.cwd };
+  return { ...command, program: launch.program, cwd: launch.cwd, secrets: secretRulesOf(config) };
 }

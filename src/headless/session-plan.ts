@@ -42,11 +42,11 @@ export async function planSession(options: SessionOptions, origin: Origin, unatt
   checkChoice('harness', options.harness, ['auto', ...HARNESS_NAMES]);
   checkChoice('tier', options.tier, TIERS);
   checkChoice('effort', options.effort, EFFORTS);
-  if (options.model === '' || options.model?.startsWith('-'))
-    throw new UsageError('--model needs the name of a model.');
+  if (options.model === '' || options.model?.startsWith('-')) throw new UsageError('--model needs a model name.');
   const cwd = existingFolder(options.cwd ?? '.', origin, '--cwd');
-  const { config, trust } = await strictConfig(cwd, env, options.trustConfig);
-  const profile = resolveProfile(options.profile ?? 'default', config);
+  const { profile: name = 'default' } = options;
+  const { config, trust } = await strictConfig(cwd, { ...env, WORKER_MODE_PROFILE: name }, options.trustConfig);
+  const profile = resolveProfile(name, config);
 
   const wanted = [options.harness, profile.harness].find((name): name is HarnessName => !!name && name !== 'auto');
   const harness = wanted ?? HARNESS_NAMES.find((name) => findOnPath(name, env)) ?? 'claude';
@@ -84,15 +84,14 @@ export async function planSession(options: SessionOptions, origin: Origin, unatt
 }
 
 /** Hooks skip what is wrong in a config. A launch must not go ahead with less than was written. */
-export async function strictConfig(
+async function strictConfig(
   cwd: string,
-  inherited: Environment,
+  env: Environment,
   trustConfig: boolean | undefined,
 ): Promise<{ config: Config; trust: string }> {
-  const env = { ...inherited, WORKER_MODE_PROFILE: undefined };
   const { config, problems, untrusted } = await loadConfig(findProject(cwd), env);
   if (problems.length > 0) throw new UsageError(`The config is invalid:\n${problems.join('\n')}`);
-  if (!untrusted) return { config, trust: inherited.WORKER_MODE_TRUST ?? '' };
+  if (!untrusted) return { config, trust: env.WORKER_MODE_TRUST ?? '' };
   if (trustConfig) return strictConfig(cwd, { ...env, WORKER_MODE_TRUST: untrusted.hash }, false);
   throw new UsageError(
     `${untrusted.file} needs trust for: ${untrusted.keys.join(', ')}. ` +

@@ -13,6 +13,7 @@ import { chargeBase } from './bases.ts';
 import { isRunning } from './owner.ts';
 import { endTree, GRACE } from './process-tree.ts';
 import { Receipts } from './receipts.ts';
+import { Redactor } from './redaction.ts';
 import type { Reason, RunResult } from './result.ts';
 import { type RunRecord, readRecord, readResult, runFile, saveRecord, saveResult } from './run-folder.ts';
 import { despiteStore, markEnded, openRuns, removeRow } from './run-index.ts';
@@ -76,8 +77,9 @@ async function abandon(record: RunRecord, env: Environment): Promise<RunResult> 
   const reader = DRIVERS[record.harness].reader({ source: record.source }, record.launched ?? record.created);
   followObjects(runFile(record, 'transcript'), (event) => reader.read(event))();
   const { report } = reader;
-  const hooks = new Receipts(runFile(record, 'receipts'));
+  const hooks = new Receipts(runFile(record, 'receipts'), new Redactor(env, record.secrets));
   if (report.session) hooks.update(report.session);
+  hooks.scrub();
   if (hooks.sessionFile) reader.follow?.(hooks.sessionFile);
 
   const halt = statOf(runFile(record, 'stop')) ? STOPPED : SUPERVISOR_DIED;

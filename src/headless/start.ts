@@ -5,6 +5,7 @@ import { finished } from 'node:stream/promises';
 import { identifyCaller } from '../sessions/caller.ts';
 import { type Environment, stateHome } from '../system/environment.ts';
 import { CLI_FILE } from '../system/installation.ts';
+import { CHAIN_VARIABLE, chainWith, DETACHED } from './environment.ts';
 import type { RunControls } from './options.ts';
 import { type Owner, ownerOf } from './owner.ts';
 import type { RunResult } from './result.ts';
@@ -56,7 +57,7 @@ export async function startInBackground(
 ): Promise<void> {
   const child = spawn(process.execPath, [CLI_FILE, 'headless', command], {
     cwd: '/',
-    env: { ...env, WORKER_MODE_HOME: stateHome(env) },
+    env: { ...env, WORKER_MODE_HOME: stateHome(env), [CHAIN_VARIABLE]: chainWith(env, DETACHED) },
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
     windowsHide: true,

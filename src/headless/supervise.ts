@@ -5,11 +5,12 @@ import { DRIVERS } from '../harness/drivers.ts';
 import { statOf } from '../system/files.ts';
 import { formatDuration } from '../text/duration.ts';
 import { markUsed } from './bases.ts';
-import { CHAIN_VARIABLE, inheritedEnvironment } from './environment.ts';
+import { CHAIN_VARIABLE, chainWith, inheritedEnvironment } from './environment.ts';
 import { runHarness } from './harness-process.ts';
 import type { RunControls } from './options.ts';
+import { endTree } from './process-tree.ts';
 import { waitForSlot } from './queue.ts';
-import { redactorFor } from './redaction.ts';
+import { Redactor } from './redaction.ts';
 import type { Reason, RunResult, Step } from './result.ts';
 import { pruneRuns } from './retention.ts';
 import { type RunRecord, runFile, saveRecord, saveResult } from './run-folder.ts';
@@ -36,7 +37,7 @@ export function supervise(
 class Supervisor {
   readonly #halt = new AbortController();
   readonly #watch: Watch;
-  readonly #redact: (text: string) => string;
+  readonly #redactor: Redactor;
   #baseMarked = false;
 
   constructor(
@@ -45,9 +46,9 @@ class Supervisor {
     private readonly place: Workplace,
     private readonly controls: RunControls,
   ) {
-    this.#redact = redactorFor(place.env);
+    this.#redactor = new Redactor(place.env, record.secrets);
     const reader = DRIVERS[plan.harness].reader(plan.launch, Date.now());
-    this.#watch = new Watch(record, reader, this.#redact, (step) => this.#say(step));
+    this.#watch = new Watch(record, reader, this.#redactor, (step) => this.#say(step));
   }
 
   async run(): Promise<RunResult> {
@@ -64,7 +65,7 @@ class Supervisor {
     const ticker = setInterval(() => this.#guarded(() => this.#tick()), TICK);
 
     const exitCode = await this.#execute().catch((error: unknown) => this.#fail(error));
-    this.#guarded(() => this.#watch.catchUp());
+    this.#guarded(() => this.#watch.finish());
     clearInterval(ticker);
     signal?.removeEventListener('abort', interrupt);
 
@@ -93,11 +94,14 @@ class Supervisor {
       if (halt.aborted) return undefined;
       return await runHarness(plan, record, command, {
         halt,
+        leftovers: (count) => this.#say({ kind: 'notice', text: `processes left running, and now ended: ${count}` }),
         stdout: (line) => this.#guarded(() => this.#watch.onStdout(line)),
         stderr: (line) => this.#guarded(() => this.#watch.onStderr(line)),
       });
     } finally {
       clearTimeout(timer);
+      // Codex is asked about its hooks before the launch, by a process of the run.
+      if (!record.launched) await endTree(record, 0);
     }
   }
 
@@ -108,7 +112,7 @@ class Supervisor {
       WORKER_RUN: '1',
       WORKER_RUN_ID: record.name,
       WORKER_MODE_RECEIPTS: runFile(record, 'receipts'),
-      [CHAIN_VARIABLE]: [...record.ancestors, record.id].join(','),
+      [CHAIN_VARIABLE]: chainWith(this.place.env, record.id),
     };
     return { ...this.plan.launch, pins };
   }
@@ -118,7 +122,7 @@ class Supervisor {
     // A heartbeat, for those who cannot see our pid. It also fails once the folder, with our receipts, is gone.
     utimesSync(runFile(record, 'record'), new Date(), new Date());
     if (statOf(runFile(record, 'stop'))) this.#halt.abort(STOPPED);
-    this.#watch.catchUp();
+    this.#watch.tick();
 
     // A long fork has warmed its base long before it ends.
     const { base, launched } = record;
@@ -165,7 +169,7 @@ class Supervisor {
   #fail(error: unknown): undefined {
     const { code, message } =
       error instanceof RunRefused ? error.reason : { code: 'runner_error', message: messageOf(error) };
-    this.#halt.abort({ code, message: this.#redact(message) });
+    this.#halt.abort({ code, message: this.#redactor.text(message) });
   }
 
   /** For bookkeeping that the result does not depend on. */
@@ -178,7 +182,7 @@ class Supervisor {
   }
 
   #notice(error: unknown): void {
-    this.controls.onProgress?.({ kind: 'notice', text: this.#redact(messageOf(error)) });
+    this.controls.onProgress?.({ kind: 'notice', text: this.#redactor.text(messageOf(error)) });
   }
 
   #say(step: Step): void {

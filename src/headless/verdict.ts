@@ -14,6 +14,8 @@ export const HOOKS_NOT_LOADED: Reason = {
     'Our SessionStart hook did not run, so the guards cannot be counted on. Managed settings may allow only managed hooks.',
 };
 
+const NO_ANSWER: Reason = { code: 'missing_result', message: 'No final answer came.' };
+
 /** All that is known about a run that has ended. */
 export interface Evidence {
   report: Report;
@@ -70,8 +72,7 @@ function reasonOf(evidence: Evidence): Reason | undefined {
   if (exitCode !== 0) return signalled(exitCode) ?? exited(evidence);
   if (!hooks.started) return HOOKS_NOT_LOADED;
   if (!report.answered) return { code: 'prompt_blocked', message: 'The prompt reached no model.' };
-  if (!faultIn)
-    return report.output === undefined ? { code: 'missing_result', message: 'No final answer came.' } : undefined;
+  if (!faultIn) return report.output === undefined ? NO_ANSWER : undefined;
   const fault = report.structured === undefined ? '/: the answer is not structured output' : faultIn(report.structured);
   return fault === undefined
     ? undefined
@@ -85,8 +86,7 @@ export function endedBy({ rule, message }: Block): Reason {
 function unfinished(evidence: Evidence): Reason {
   const { report, exitCode, truncated, complaint } = evidence;
   const unknown = /(?:unknown option|unexpected argument|unrecognized subcommand) '[^']{1,80}'/.exec(complaint);
-  if (unknown && !report.session)
-    return { code: 'cli_too_old', message: `Update the harness: it reports ${unknown[0]}.` };
+  if (unknown && !report.session) return { code: 'cli_too_old', message: `Update the harness: ${unknown[0]}.` };
   const interruption = signalled(exitCode);
   if (interruption) return interruption;
   if (truncated) return { code: 'truncated_result', message: "The harness's stream was cut within a line." };

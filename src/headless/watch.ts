@@ -1,12 +1,12 @@
 import { appendFileSync } from 'node:fs';
 import type { Driver, StreamReader } from '../harness/driver.ts';
 import { parseObject } from '../harness/json-lines.ts';
-import { clip } from '../text/printable.ts';
 import { toolDrift } from './fingerprint.ts';
 import { Receipts } from './receipts.ts';
 import type { Redactor } from './redaction.ts';
 import type { Reason, Step } from './result.ts';
 import { type RunRecord, runFile } from './run-folder.ts';
+import { StderrLog } from './stderr-log.ts';
 import { type Evidence, endedBy, HOOKS_NOT_LOADED } from './verdict.ts';
 
 const TOO_LONG = JSON.stringify({ type: 'worker-mode', message: 'A line of more than 64 MB was left out.' });
@@ -14,28 +14,25 @@ const TOO_LONG = JSON.stringify({ type: 'worker-mode', message: 'A line of more 
 /** Takes in what a harness and our hooks write during a run, and keeps the run's files. */
 export class Watch {
   readonly receipts: Receipts;
+  readonly #stderr: StderrLog;
   #cutShort = false;
   #lostLine = false;
-  #complaint = '';
 
   constructor(
     private readonly record: RunRecord,
     private readonly reader: StreamReader,
-    private readonly redact: Redactor,
+    private readonly redactor: Redactor,
     private readonly say: (step: Step) => void,
   ) {
-    this.receipts = new Receipts(runFile(record, 'receipts'));
+    this.receipts = new Receipts(runFile(record, 'receipts'), redactor);
+    this.#stderr = new StderrLog(runFile(record, 'stderr'), redactor);
   }
 
   /** Secrets go first, so that nothing made from the stream can hold one. */
   onStdout(line: string | undefined): void {
-    let changed = false;
-    const event = parseObject(line ?? '', (_key, value) => {
-      const clean = typeof value === 'string' ? this.redact(value) : value;
-      changed ||= clean !== value;
-      return clean;
-    });
-    const kept = event ? (changed ? JSON.stringify(event) : line) : line ? this.redact(line) : TOO_LONG;
+    const raw = parseObject(line ?? '');
+    const event = raw && this.redactor.json(raw);
+    const kept = event ? (event === raw ? line : JSON.stringify(event)) : this.redactor.text(line ?? TOO_LONG);
     appendFileSync(runFile(this.record, 'transcript'), `${kept}\n`);
     this.#lostLine ||= line === undefined;
     if (event || line?.startsWith('{')) this.#cutShort = !event;
@@ -44,22 +41,33 @@ export class Watch {
     const steps = this.reader.read(event);
     // Claude Code announces a call before it is judged. Codex never mentions one that was refused.
     if (!this.reader.follow) steps.splice(0).forEach(this.say);
-    this.catchUp();
+    this.#catchUp();
     steps.forEach(this.say);
   }
 
   onStderr(line: string | undefined): void {
-    const clean = this.redact(line ?? TOO_LONG);
-    appendFileSync(runFile(this.record, 'stderr'), `${clean}\n`);
-    this.#complaint = `${this.#complaint}${clip(clean, 600)}\n`.slice(-800);
+    this.#stderr.add(line ?? TOO_LONG);
+  }
+
+  tick(): void {
+    this.#stderr.tick();
+    this.#catchUp();
+  }
+
+  /** Once nothing of the run is left to write. */
+  finish(): void {
+    this.#stderr.flush();
+    this.#catchUp();
+    this.receipts.scrub();
   }
 
   /** Reads what is new outside the stream. */
-  catchUp(): void {
+  #catchUp(): void {
     const { session } = this.reader.report;
     if (!session) return;
-    for (const { rule, message } of this.receipts.update(session))
+    for (const { rule, message } of this.receipts.update(session)) {
       this.say({ kind: 'block', text: `[${rule}] ${message}` });
+    }
     if (this.receipts.sessionFile) this.reader.follow?.(this.receipts.sessionFile);
   }
 
@@ -76,6 +84,6 @@ export class Watch {
   get evidence(): Pick<Evidence, 'report' | 'hooks' | 'truncated' | 'complaint'> {
     const { report } = this.reader;
     const truncated = this.#cutShort || (this.#lostLine && !report.finished);
-    return { report, hooks: this.receipts, truncated, complaint: this.#complaint };
+    return { report, hooks: this.receipts, truncated, complaint: this.#stderr.tail };
   }
 }

@@ -33,7 +33,7 @@ export function readSchema(given: string, { cwd, env }: Origin): JsonObject {
 }
 
 /** A mistyped file name must not become a paid run whose whole prompt is that name. */
-export function looksLikePath(text: string): boolean {
+function looksLikePath(text: string): boolean {
   if (text.length > 1024 || /\n|:\/\//.test(text)) return false;
   const [first = '', ...rest] = text.trim().split(' ');
   if (rest.length === 0) return first.includes('/') || /\w\.[a-z][a-z\d]{0,7}$/i.test(first);

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { constants } from 'node:os';
+import type { Redactor } from '../../headless/redaction.ts';
 import type { SessionCommand } from '../../headless/select-profile.ts';
 import type { Environment } from '../../system/environment.ts';
 import { shellQuote } from '../../text/quote.ts';
@@ -23,9 +24,9 @@ export const addProfileCommands: AddCommands = (program, cli) => {
     .option('--dry-run', 'print the command instead of running it')
     .action(async (profile: string, args: string[], flags: SessionFlags & { worker?: boolean; dryRun?: boolean }) => {
       const { selectProfile } = await import('../../headless/select-profile.ts');
-      const { redactorFor } = await import('../../headless/redaction.ts');
+      const { Redactor } = await import('../../headless/redaction.ts');
       const command = await selectProfile({ ...flags, profile, args, addDirs: flags.addDir }, cli);
-      if (flags.dryRun) print(spell(command, cli.env, redactorFor(command.env)));
+      if (flags.dryRun) print(spell(command, cli.env, new Redactor(command.env, command.secrets)));
       else process.exitCode = await runOnTerminal(command);
     });
 };
@@ -71,16 +72,12 @@ async function list(cli: Cli, json: boolean | undefined): Promise<void> {
 }
 
 /** The command for a shell, with what it changes in the environment. */
-function spell(
-  { program, args, env, cwd }: SessionCommand,
-  before: Environment,
-  redact: (text: string) => string,
-): string {
+function spell({ program, args, env, cwd }: SessionCommand, before: Environment, redactor: Redactor): string {
   const unset = Object.keys(before).filter((name) => !(name in env));
   const set = Object.keys(env).filter((name) => env[name] !== before[name]);
   const changes = [...unset.flatMap((name) => ['-u', name]), ...set.map((name) => `${name}=${env[name]}`)];
   const words = [...(changes.length > 0 ? ['env', ...changes] : []), program, ...args];
-  return `cd ${shellQuote(cwd)} && ${words.map((word) => shellQuote(redact(word))).join(' ')}`;
+  return `cd ${shellQuote(cwd)} && ${words.map((word) => shellQuote(redactor.text(word))).join(' ')}`;
 }
 
 async function runOnTerminal({ program, args, env, cwd }: SessionCommand): Promise<number> {

@@ -104,8 +104,12 @@ const PROJECT_ONLY = {
 
 function hookState(hooks: CodexHook[], isolate: boolean): JsonObject {
   const ours = hooks.filter(({ source }) => source === 'sessionFlags');
-  // Where policy allows managed hooks alone, ours may be among those. Their receipts will tell.
-  if (ours.length === 0 && !hooks.some(({ trustStatus }) => trustStatus === 'managed')) {
+  // Where policy allows managed hooks alone, ours may be among those. The stream would show their absence too late.
+  const managed = hooks.filter(
+    ({ trustStatus, command }) => trustStatus === 'managed' && command?.includes('worker-mode'),
+  );
+  const events = [...ours, ...managed].map(({ eventName }) => eventName);
+  if (!events.includes('sessionStart') || !events.includes('preToolUse')) {
     throw new RunRefused({ code: 'hooks_not_loaded', message: 'Codex does not load hooks given to it at launch.' });
   }
   const others = isolate ? hooks.map(({ key }) => [key, { enabled: false }]) : [];

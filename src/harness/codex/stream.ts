@@ -89,6 +89,8 @@ export class CodexStream implements StreamReader {
   #sessionLine(type: unknown, payload: JsonObject): void {
     const { report, launch } = this;
     if (type === 'turn_context') report.model = stringOf(payload.model);
+    // A signal leaves nothing in the stream, and exit 1.
+    if (payload.type === 'turn_aborted') report.fatal ??= { code: 'interrupted', message: 'Codex was interrupted.' };
     if (isObject(payload.rate_limits)) report.rateLimit = rateLimitOf(payload.rate_limits) ?? report.rateLimit;
     if (type !== 'token_usage_record') return;
     const usage = objectOf(payload.usage);
