@@ -118,7 +118,7 @@ describe.each(HARNESSES)('%s', (harness) => {
       place.edit(join(place.project, 'deploy.txt'), `${key}\n`),
       place.shell('cat build.log; exit 1'),
       place.shell(`echo ${token} > saved`),
-      place.answer({ said: `It is ${password}, or else ${variable}.`, [token]: 1 }),
+      place.answer({ said: `It is ${password}, or else ${variable}.` }),
     );
     const run = await place.work(['default', '--schema', 'schema.json'], { env: { DEPLOY_TOKEN: variable } });
     expect(run.json).toMatchObject({ status: 'ok', output: { said: expect.stringContaining('[REDACTED') } });
@@ -200,10 +200,19 @@ test("a project's hook that cuts the run short is no ok", async () => {
   expect((await place.work()).json).toMatchObject({ status: 'failed', exit_code: 0, reason: { code: 'hook_stopped' } });
 });
 
-test('a cost limit, and a model that the settings replace', async () => {
+test('a cost limit, and a model that the harness replaces after an error', async () => {
   const place = await workplace('claude');
   place.play({ ...place.shell('true'), usage: { input_tokens: 150_000 } });
   expect((await place.work(['default', '--max-cost', '0.1'])).json.reason.code).toBe('cost_limit');
-  place.write({ '.claude/settings.json': JSON.stringify({ availableModels: ['sonnet'] }) });
-  expect((await place.work()).json.reason.code).toBe('model_replaced');
+  const asked = place.requests[0].model;
+  place.play(Object.assign(({ model }) => (model === asked ? { status: 400 } : { text: 'done' }), { repeat: true }));
+  expect((await place.work()).json).toMatchObject({ status: 'failed', exit_code: 0, reason: { code: 'model_replaced' } });
+});
+
+test("a subagent's calls are guarded too", async () => {
+  const place = await workplace('claude');
+  const agent = { description: 'Look', prompt: 'Look around', subagent_type: 'general-purpose', run_in_background: false };
+  place.play({ tool: 'Agent', input: agent }, place.shell('cat .env'), { text: 'Nothing.' }, { text: 'Finished.' });
+  expect((await place.work()).json).toMatchObject({ status: 'ok', turns: 2, blocks: [{ tool: 'Bash' }] });
+  expect(sessionsOf(place)).toEqual([]);
 });
