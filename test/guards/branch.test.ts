@@ -263,7 +263,10 @@ test.each(Object.keys(branchGuard.rules))('the route of %s passes every guard', 
   const name = rule.slice('branch.'.length);
   const options = { branch: ON_MAIN[name] ? 'main' : 'feature/login' };
   const { findings } = await shop.judge((ON_MAIN[name] ?? ON_A_FEATURE[name])[0], options);
-  const commands = routeCommands(findings.find((finding) => finding.rule === rule), { NAME: 'fix/typo' });
+  const commands = routeCommands(
+    findings.find((finding) => finding.rule === rule),
+    { NAME: 'fix/typo' },
+  );
   expect(commands).not.toEqual([]);
   for (const command of commands) expect(await shop.rules(command, options), command).toEqual([]);
 });

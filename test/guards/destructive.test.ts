@@ -272,16 +272,19 @@ const PLACEHOLDERS = {
   outside: { FILE: '~/Documents/notes.txt' },
 };
 
-test.each(Object.keys(WITH_WORK).filter((name) => name !== 'passes'))('the routes of %s pass every guard', async (name) => {
-  const rule = `destructive.${name}`;
-  expect(destructiveGuard.rules).toHaveProperty([rule]);
-  const commands = new Set();
-  for (const call of WITH_WORK[name]) {
-    const finding = (await shop.judge(call)).findings.find((found) => found.rule === rule);
-    for (const command of routeCommands(finding, PLACEHOLDERS[name])) commands.add(command);
-  }
-  for (const command of commands) expect(await shop.rules(command), command).toEqual([]);
-});
+test.each(Object.keys(WITH_WORK).filter((name) => name !== 'passes'))(
+  'the routes of %s pass every guard',
+  async (name) => {
+    const rule = `destructive.${name}`;
+    expect(destructiveGuard.rules).toHaveProperty([rule]);
+    const commands = new Set();
+    for (const call of WITH_WORK[name]) {
+      const finding = (await shop.judge(call)).findings.find((found) => found.rule === rule);
+      for (const command of routeCommands(finding, PLACEHOLDERS[name])) commands.add(command);
+    }
+    for (const command of commands) expect(await shop.rules(command), command).toEqual([]);
+  },
+);
 
 function cleanProject(files = {}) {
   const place = scratch();

@@ -11,7 +11,7 @@ export const lines = (strings) =>
 export function ruleTable(guard, rulesOf, table) {
   for (const [name, calls] of Object.entries(table)) {
     for (const call of calls) {
-      test(`${name}: ${typeof call === 'string' ? call : JSON.stringify(call).slice(0, 300)}`, async () => {
+      test(`${name}: ${typeof call === 'object' ? JSON.stringify(call).slice(0, 300) : call}`, async () => {
         const rules = (await rulesOf(call)).filter((rule) => rule.startsWith(`${guard}.`) || rule.startsWith('shell.'));
         if (name === 'passes') expect(rules).toEqual([]);
         else expect(rules).toContain(`${guard}.${name}`);

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { selfProtectionGuard } from '../../src/guards/self-protection/guard.ts';
 import { judgeToolCall } from '../../src/index.ts';
 import { targetsOf } from '../../src/install/targets.ts';
@@ -70,10 +70,13 @@ const patch = (text) => ({ tool: 'apply_patch', input: { command: `*** Begin Pat
 const mcp = (name, input) => ({ tool: `mcp__filesystem__${name}`, input });
 const addKey = (file, text) => edit(file, '"model": "sonnet",', `"model": "sonnet",\n  ${text},`);
 const addVariable = (text) => edit(SETTINGS, '"DEBUG": "1"', `"DEBUG": "1", ${text}`);
-const changed = (file, change) => (place) => {
-  const data = JSON.parse(readFileSync(join(place.project, file), 'utf8'));
-  change(data);
-  return write(file, json(data));
+const changed = (file, change) => {
+  const call = (place) => {
+    const data = JSON.parse(readFileSync(join(place.project, file), 'utf8'));
+    change(data);
+    return write(file, json(data));
+  };
+  return Object.assign(call, { toString: () => `Write ${file} after ${change}` });
 };
 const lint = { matcher: 'Edit', hooks: [{ type: 'command', command: 'npm run lint' }] };
 
