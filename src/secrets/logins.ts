@@ -111,10 +111,24 @@ export const LIKELY_LOGINS: readonly Login[] = [
     accept: generatedPassword,
   },
   {
+    id: 'login-token',
+    label: 'token given to a login command',
+    keywords: [' login ', 'authtoken '],
+    pattern: String.raw`(?:(?:wandb|vault|bao|cargo) login|ngrok (?:config add-)?authtoken)(?: --?[\w=-]{1,40}){0,4} ${WORD}`,
+    accept: generatedKey,
+  },
+  {
+    id: 'paired-secret',
+    label: 'secret that follows its account id',
+    keywords: ['akia', 'asia', '"ac', "'ac"],
+    pattern: String.raw`["'](?:AC[\da-f]{32}|A[KS]IA\w{16})["'],\s{0,80}["']([\w+/]{32,40})(?=["'])`,
+    accept: generatedKey,
+  },
+  {
     id: 'sql-password',
     label: 'password in an SQL statement',
     keywords: ['identified '],
-    pattern: String.raw`identified (?:with \w{1,40} )?by ${WORD}`,
+    pattern: String.raw`identified (?:with \w{1,40} )?by (?=["']|\w{8,200}[\s;])${WORD}`,
     accept: generatedPassword,
   },
   {

@@ -30,7 +30,8 @@ const ABOUT =
   ' hash digest checksum sha md fingerprint thumbprint hint version algorithm alg method mode provider source store' +
   ' manager backend helper command cmd stdin fd descriptor sock socket enabled disabled required policy pattern regex' +
   ' rotation scope scopes issuer audience user username email prompt placeholder error message chars characters' +
-  ' alphabet charset threshold interval window seconds ms days rounds namespace project engine mount symbol mint ';
+  ' alphabet charset threshold interval window seconds ms days rounds namespace project engine mount symbol mint' +
+  ' factory generator spec class service handler parser encoder validator filter strategy ';
 
 /**
  * Whether a variable or config key of this name holds a secret, in any spelling: `DB_PASSWORD`, `apiKey`, `x-auth-token`.

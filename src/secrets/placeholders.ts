@@ -19,6 +19,9 @@ const DOCUMENTED = [
   'tGzv3JOkF0XG',
   '7Fjfp0ZBr1Kt',
   'gX1fBat3bV',
+  '45ghiukldjah', // Token revocation, RFC 7009
+  '0685bd9184jf', // OAuth 1, RFC 5849
+  'ad180jjd733k',
   'wJalrXUtnFEMI', // AWS
   'SflKxwRJSMeK', // jwt.io
   '6LeIxAcTAAAA', // reCAPTCHA

@@ -7,6 +7,9 @@ const ARMOUR = /----[- ](BEGIN|END) ([A-Z\d ]{1,40})----|Private-(Lines|MAC):/g;
 /** The shortest key, Ed25519, takes 64 characters. Much less than a line is an excerpt. */
 const FULL_LINE = /[A-Za-z\d+/]{40,16000}={0,2}/g;
 
+/** Documentation shows the first line of a key, and dots for the rest. */
+const CUT_SHORT = /^(?:[.…]|(?:\s|\\n){1,16}(?:\.{3}|…))/;
+
 /** Room for what comes between lines: quotes, indentation, a line number, a file name, an encryption header. */
 const GAP = 200;
 const LONGEST_KEY = 16_000;
@@ -50,6 +53,7 @@ function keyOf(lines: Line[], text: string, footer = Infinity): Secret[] {
   const [first, last] = [lines[0], lines.at(-1)];
   const isKey = ({ value }: Line): boolean => /[g-z]/.test(value) && looksRandom(value) && !isPlaceholder(value);
   if (!first || !last || !lines.some(isKey)) return [];
+  if (first === last && CUT_SHORT.test(text.slice(last.end, last.end + 20))) return [];
   const rest = footer - last.end <= 2 * GAP ? lengthOfShortLines(text.slice(last.end, footer)) : 0;
   const value = lines.map((line) => line.value).join('');
   return [{ kind: 'private-key', label: 'private key', value, start: first.start, end: last.end + rest }];

@@ -24,11 +24,15 @@ const NOT_SECRET = [
   /\[(?:\^|[aA0]-)|\\[dwsbux.]|\(\?[:=!]/,
 ];
 
-const STOCK_PASSWORD = /p[a@4][s$5]{2}|s[e3]cr[e3]t|adm[i1]n|hunter2|qwerty|letmein|postgres|mysql|guest|token|1234/i;
+const STOCK_PASSWORD =
+  /p[a@4][s$5]{2}|s[e3][ck]r[e3]t|adm[i1]n|hunter2|qwerty|letmein|postgres|mysql|guest|token|1234/i;
+
+/** A short value that says what it is, however it is spelt: `MySekretPa$$word`. */
+const NAMES_ITSELF = /^(?=.{0,24}$).*(?:p[a@4][s$5]{2}w[o0]?r?d|s[e3][ck]r[e3]t)/i;
 
 /** Whether a value that stands where a secret belongs was generated, and is not a reference, a name or an example. */
 export function isGenerated(value: string, kind: 'password' | 'key'): boolean {
-  if (value.length < SHORTEST[kind] || isStandIn(value)) return false;
+  if (value.length < SHORTEST[kind] || isStandIn(value) || NAMES_ITSELF.test(value)) return false;
   const decoded = decodedText(value);
   if (decoded !== undefined) return !isPlaceholder(decoded) && looksRandom(decoded.slice(decoded.indexOf(':') + 1));
   return looksRandom(value) && !isCompoundName(value) && !isDisguisedWords(value);

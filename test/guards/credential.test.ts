@@ -19,6 +19,7 @@ const BLOCKED = {
   'credential.read': [
     ...lines(String.raw`
       cat < .env
+      ls -a | grep '^.env' | xargs cat
       cat ./src/../.env.local
       cat .e*
       cat .env{,.local}
@@ -363,6 +364,7 @@ const PASSED = [
   ...lines(String.raw`
     ls -la .env*
     test -f .env && echo yes
+    ls -a | grep -v '^.env' | xargs cat
     [ -s .env ] || cp .env.example .env
     [[ -f .env ]]
     file .env; du -h .env; realpath config/current.conf

@@ -15,7 +15,7 @@ const SHARED = ['/tmp', '/var/tmp', '/private/tmp', '/dev/shm'];
 export class Copies {
   readonly #context: FileContext;
   readonly #contents = new Map<string, Secret[]>();
-  readonly #unguarded = new Map<string, Leak>();
+  readonly #unguarded = new Map<string, Leak[]>();
 
   constructor(context: FileContext) {
     this.#context = context;
@@ -26,14 +26,17 @@ export class Copies {
   }
 
   unguarded(): Leak[] {
-    return [...this.#unguarded.values()];
+    return [...this.#unguarded.values()].flat();
   }
 
   async add(secret: Secret, path: string, by: string): Promise<void> {
     // What the file held before is still in it after an append, and no filter has been tried on that.
     const whole = statOf(path) || this.#contents.has(path) ? { ...secret, scrambled: true } : secret;
     this.#contents.set(path, [whole]);
-    if (!(await this.#guards(secret, path))) this.#unguarded.set(path, { secret, sink: 'copy', by });
+    if (await this.#guards(secret, path)) return;
+    const leaks = this.#unguarded.get(path) ?? [];
+    leaks.push({ secret, sink: 'copy', by });
+    this.#unguarded.set(path, leaks);
   }
 
   /** Takes note of links that a command makes, and of copies that it takes away. */

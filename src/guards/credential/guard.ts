@@ -41,7 +41,6 @@ export const credentialGuard: Guard = {
 
 async function refuse(leaks: readonly Leak[], context: HookContext): Promise<Outcome | undefined> {
   if (leaks.length === 0) return undefined;
-  const { refusalOf } = await import('./refusals.ts');
-  const firstOfEachKind = new Map(leaks.toReversed().map((leak) => [`${leak.sink} ${leak.secret.origin}`, leak]));
-  return { refusals: [...firstOfEachKind.values()].map((leak) => refusalOf(leak, context)) };
+  const { refusalsOf } = await import('./refusals.ts');
+  return { refusals: refusalsOf(leaks, context) };
 }

@@ -1,7 +1,8 @@
-import { resolve } from 'node:path';
+import { basename, relative } from 'node:path';
 import { findMatches } from '../../shell/find.ts';
 import { Options } from '../../shell/options.ts';
 import type { Command } from '../../shell/script.ts';
+import { isWithin } from '../../system/files.ts';
 import type { Call } from './call.ts';
 import { fileSecrets, secretsAmong } from './file-secrets.ts';
 import { matchedBy, readGrep } from './programs/grep.ts';
@@ -27,8 +28,11 @@ export async function listedBy(call: Call, piped: () => Promise<Secret[]>): Prom
     return (await Promise.all(matched.map(({ name }) => fileSecrets(name, context)))).flat();
   }
   return (await piped()).filter(({ name }) => {
-    const text = asListed(name, command);
-    return selected([{ origin: 'search', name, lines: [{ text, hidden: text }] }], grep.selection).length > 0;
+    const lines = spellings(name, command).map((text) => ({ text, hidden: text }));
+    const kept = lines.filter(
+      (line) => selected([{ origin: 'search', name, lines: [line] }], grep.selection).length > 0,
+    );
+    return grep.selection.invert ? kept.length === lines.length : kept.length > 0;
   });
 }
 
@@ -40,6 +44,8 @@ async function listedByLs(call: Call): Promise<Secret[]> {
   return secretsBelow(call.command.cwd, { takes }, call.context);
 }
 
-function asListed(path: string, { cwd }: Command): string {
-  return path.startsWith(`${cwd}/`) ? `.${resolve(path).slice(cwd.length)}` : path;
+/** How a listing may print a path: as `find .` does, as `find src` does, or as `ls` does. */
+function spellings(path: string, { cwd }: Command): string[] {
+  const inner = relative(cwd, path);
+  return [...(isWithin(path, cwd) ? [`./${inner}`, inner] : [path]), basename(path)];
 }
