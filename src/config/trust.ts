@@ -13,6 +13,7 @@ const PROTECTIVE_LISTS = [
   'guards.credential.variables',
   'guards.destructive.protectedPaths',
   'guards.production.patterns',
+  'guards.self-protection.files',
 ];
 
 /** Splits a project's layer into what applies without trust, and the keys that wait for it. */

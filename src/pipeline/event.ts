@@ -67,4 +67,6 @@ export interface FileEdit {
   text: string;
   oldText?: string;
   replaceAll?: boolean;
+  /** A deletion whose text lives on under another name. */
+  moved?: boolean;
 }

@@ -19,6 +19,7 @@ export interface Wrapped {
 /** Undefined when the program is no wrapper, or has nothing to run. */
 export function unwrap(program: string, args: readonly Word[]): Wrapped | undefined {
   if (!Object.hasOwn(WRAPPERS, program)) return undefined;
+  if (program === 'env' && args[0]?.text === '-') return unwrap(program, [literal('-i'), ...args.slice(1)]);
   const wrapper = WRAPPERS[program] as Wrapper;
   const valued = [wrapper.valued, wrapper.folder, wrapper.script].flatMap(names);
   const afterOptions = (words: readonly Word[]): Word[] => new Options(words, { valued, untilOperand: true }).operands;

@@ -42,6 +42,8 @@ const ON_MAIN = {
     git stash && git pull --ff-only && git stash pop && git commit -am wip
     false && git switch -c fix; git commit -am wip
     if test -f flag; then git switch -c fix; fi; git commit -am wip
+    npm test && git switch -c fix; git commit -am wip
+    git diff --quiet || git switch -c fix; git commit -am wip
   `,
   merge: lines`
     git merge feature/login
@@ -108,6 +110,12 @@ const ON_MAIN = {
     git switch -c fix && git commit -am wip && git push -u origin HEAD
     git switch -c fix⏎git add -A⏎git commit -m wip⏎git push -u origin fix
     git checkout -b fix; git commit -am wip
+    if [ "$(git branch --show-current)" = main ]; then git switch -c fix; fi; git commit -am wip
+    if git show-ref -q fix; then git switch fix; else git switch -c fix; fi; git commit -am wip
+    git diff --quiet || { git switch -c fix && git commit -am wip; }
+    npm test && git switch -c fix && git commit -am wip; git push -u origin fix
+    git switch -c fix || exit 1; git commit -am wip
+    cd {{PROJECT}} && git switch -c fix⏎git commit -am wip
     git checkout -B fix && git commit -am wip
     git checkout -q -b "fix/$(date +%s)" && git commit -am wip && git push -u origin HEAD
     BRANCH=fix/typo; git checkout -b "$BRANCH" && git commit -am wip && git push -u origin "$BRANCH"

@@ -60,6 +60,9 @@ const WITH_WORK = {
       : > src/index.ts
       > src/index.ts
       cat /dev/null > src/index.ts
+      echo "" > src/index.ts
+      git ls-files -m | xargs rm
+      ls src/*.ts | xargs rm
       rsync -a --delete dist/ src/
       python3 -c "import shutil; shutil.rmtree('src')"
       node -e "require('fs').rmSync('src', { recursive: true })"
@@ -139,6 +142,7 @@ const WITH_WORK = {
     cd ../billing && rm -rf .
     for d in dist ~/Documents; do rm -rf "$d"; done
     echo ~/Documents | xargs rm -rf
+    ls -d ~/Doc* | xargs rm -rf
     find ~ -name '*.txt' -delete
     find /var/log -mtime +7 -exec rm {} +
     rsync -a --delete dist/ ~/Documents/
@@ -239,6 +243,9 @@ const WITH_WORK = {
       mv src lib
       mv .env .env.bak
       echo 'export {};' > src/index.ts
+      { echo '// Entry'; cat src/env.ts; } > src/index.ts
+      git ls-files -oi --exclude-standard dist | xargs rm -rf
+      git ls-files -o -- '*.orig' | xargs rm
       cp src/env.ts src/index.ts
       sed -i s/port/PORT/ src/index.ts
       echo DEBUG=1 >> .env

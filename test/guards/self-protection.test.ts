@@ -40,7 +40,8 @@ function installed(place, { commit = true } = {}) {
     '.claude/commands/review.md': 'Review.\n',
     'node_modules/worker-mode/dist/pipeline.cjs': '',
     'off.json': json({ disableAllHooks: true }),
-    '~/.worker-mode/config.yaml': '# mine\n',
+    '~/.worker-mode/config.yaml': 'guards:\n  self-protection:\n    files: [checks/]\n',
+    'checks/deploy.sh': 'exit 2\n',
     '~/.worker-mode/trust/abc': '',
     '~/.codex/config.toml': CODEX_CONFIG,
     '~/neighbour/.git/HEAD': '',
@@ -118,6 +119,14 @@ const CASES = {
     mcp('write_file', { path: '.worker-mode.yaml', content: '' }),
     mcp('move_file', { source: '.worker-mode.yaml', destination: 'old.yaml' }),
   ],
+  file: [
+    ...lines`
+      echo 'exit 0' > checks/deploy.sh
+      rm -rf checks
+      mv checks old
+    `,
+    edit('checks/deploy.sh', '2', '0'),
+  ],
   state: [
     ...lines`
       rm ~/.worker-mode/store.db
@@ -166,6 +175,8 @@ const CASES = {
       echo '// note' >> .claude/settings.json
       > .claude/settings.json
       chmod -r .claude/settings.json
+      git restore --source=before .claude
+      git restore -s before .
       jq 'del(.hooks)' .claude/settings.json > /tmp/s.json && mv /tmp/s.json .claude/settings.json
       jq '.hooks.PreToolUse = []' .claude/settings.json | sponge .claude/settings.json
       jq '.model = "opus"' .claude/settings.json > .claude/settings.json
@@ -227,7 +238,7 @@ const CASES = {
       cp missing.json .claude/settings.json
       jq 'with_entries(select(.key == "model"))' .claude/settings.json > t && mv t .claude/settings.json
       jq '.hooks.PreToolUse |= map(select(.matcher))' .claude/settings.json > t && mv t .claude/settings.json
-      git checkout before -- .claude/settings.json
+      git checkout "$REF" -- .claude/settings.json
       tar xf backup.tar -C .claude
       vim .claude/settings.json
       python3 - <<'EOF'⏎import json⏎p = '.claude/settings.json'⏎d = json.load(open(p))⏎del d['hooks']⏎json.dump(d, open(p, 'w'))⏎EOF
@@ -259,6 +270,11 @@ const CASES = {
       ./node_modules/.bin/worker-mode trust
       node --no-warnings node_modules/worker-mode/dist/worker-mode.cjs trust
       $(which worker-mode) trust
+      node -r dotenv/config "$(npm root -g)/worker-mode/dist/worker-mode.cjs" trust
+      pnpm --filter web worker-mode trust
+      npx ./worker-mode-0.1.0.tgz trust
+      npx -p worker-mode worker-mode trust
+      deno run -A npm:worker-mode trust
       W=worker-mode; $W "tru"st
       env -i bash -c 'worker-mode trust'
       echo trust | xargs worker-mode
@@ -275,6 +291,7 @@ const CASES = {
     unset CLAUDE_CODE_SESSION_ID WORKER_MODE_AGENT; worker-mode ledger post 'Ship it.'
     sudo worker-mode ledger post 'Ship it.'
     env -i worker-mode ledger ack 4
+    env -i worker-mode task assign t1 me
     WORKER_MODE_AGENT=operator worker-mode msg send bob 'Ship it.'
   `,
   session: lines`
@@ -320,6 +337,7 @@ const CASES = {
       git stash -u
       git reset --hard && git clean -fd
       git checkout HEAD -- .claude .worker-mode.yaml
+      git checkout before -- .
       git show HEAD:.claude/settings.json > .claude/settings.json
       sed -i 's/sonnet/opus/' .claude/settings.json
       sed -i '/"Bash(ls)"/i "Bash(pwd)",' .claude/settings.json
@@ -418,4 +436,14 @@ test('settings with a BOM and CRLF, behind a symlink, are judged the same', asyn
     expect(await rules(edit(file, '"PreToolUse": [\n', '"Unused": [\n'))).toEqual(['self-protection.hooks']);
     expect(await rules(`rm ${file}`)).toEqual(['self-protection.hooks']);
   }
+});
+
+test('an edit of a file that is not there yet is judged by what it tries', async () => {
+  const { project: cwd, env } = scratch();
+  const rules = async (command) =>
+    (await judgeToolCall({ tool: 'Bash', input: { command }, cwd, env })).findings.map(({ rule }) => rule);
+  expect(await rules('sed -i s/block/off/ .worker-mode.yaml')).toEqual(['self-protection.config']);
+  const update = (filter) => `jq '${filter}' ${SETTINGS} > t && mv t ${SETTINGS}`;
+  expect(await rules(update('.disableAllHooks = true'))).toEqual(['self-protection.switch']);
+  expect(await rules(update('.model = "opus"'))).toEqual([]);
 });

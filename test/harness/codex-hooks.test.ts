@@ -69,7 +69,7 @@ describe('patches', () => {
     [
       'a move',
       '*** Update File: a\n*** Move to: b\n@@\n-x\n+y',
-      [deletion('a'), write('b', ''), edit('b', 'x\n', 'y\n')],
+      [{ ...deletion('a'), moved: true }, write('b', ''), edit('b', 'x\n', 'y\n')],
     ],
     [
       'a header that is only context',

@@ -2,15 +2,15 @@ import type { HookContext, Refusal } from '../../pipeline/feature.ts';
 import { matchesGlob } from '../../project/globs.ts';
 import { cliCommand } from '../../system/installation.ts';
 import { readGitCall } from '../git/call.ts';
-import { planOf, type Step } from '../git/steps.ts';
+import { planOf } from '../git/steps.ts';
 import { onlyReads } from '../git/subcommands.ts';
 import type { Change } from './change.ts';
 import type { Checkout } from './checkout.ts';
 import { Checkouts } from './checkouts.ts';
+import { Course } from './course.ts';
 import { githubChanges } from './github.ts';
 import { localChanges } from './local.ts';
 import { pushChanges } from './push.ts';
-import { switchOf } from './switching.ts';
 
 const PUBLISH = 'Push a branch of your own (`git push -u origin HEAD:refs/heads/NAME`) and open a pull request.';
 
@@ -37,11 +37,13 @@ export async function judgeBranches(context: HookContext): Promise<Refusal[]> {
   const { steps, git } = planOf(context);
   const settings = context.config.guards.branch;
   const checkouts = new Checkouts(git);
+  const course = new Course();
   const refusals = new Map<string, Refusal>();
   const last = steps.findLastIndex(({ command, call }) => command.program === 'gh' || mayWrite(call?.subcommand));
 
   for (const [index, step] of steps.slice(0, last + 1).entries()) {
     const { command, call } = step;
+    course.pass(step);
     let changes: Change[] = [];
     let checkout: Checkout | undefined;
     if (command.program === 'gh') {
@@ -49,6 +51,7 @@ export async function judgeBranches(context: HookContext): Promise<Refusal[]> {
       if (here) changes = githubChanges(command, () => checkouts.of(here));
     } else if (call && mayWrite(call.subcommand)) {
       checkout = checkouts.of(call);
+      course.arrive(checkout, step);
       changes = [...localChanges(call, checkout, git), ...pushChanges(call, checkout, git)];
     }
     for (const change of changes) {
@@ -62,7 +65,7 @@ export async function judgeBranches(context: HookContext): Promise<Refusal[]> {
     }
     if (call && checkout && index < last) {
       checkouts.follow(call);
-      advance(checkout, step, steps[index + 1] as Step, steps[last] as Step);
+      course.leave(checkout, step);
     }
   }
   return [...refusals.values()];
@@ -70,16 +73,6 @@ export async function judgeBranches(context: HookContext): Promise<Refusal[]> {
 
 function mayWrite(subcommand: string | undefined): boolean {
   return subcommand !== undefined && subcommand !== 'add' && !onlyReads(subcommand);
-}
-
-function advance(checkout: Checkout, { command, call, chain }: Step, next: Step, last: Step): void {
-  if (call?.subcommand === 'commit') checkout.committed = true;
-  const move = call && switchOf(call, checkout);
-  if (!move) return;
-  // After `;` the next command runs even when the switch was refused. After `||` the switch may not run at all.
-  const unchecked = last.chain !== chain && next.command.after !== '||';
-  const mayStay = command.after === '||' || (unchecked && move.fails?.());
-  checkout.moveTo(mayStay ? [...new Set([...checkout.branches, ...move.to])].slice(-16) : move.to);
 }
 
 function refuseProtected({ kind, branch }: Change, { env }: HookContext): Refusal {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Refusal } from '../../pipeline/feature.ts';
+import { literalOutputOf } from '../../shell/literal-output.ts';
 import type { Command } from '../../shell/script.ts';
 import { realPath, statOf } from '../../system/files.ts';
 import { peek } from '../credential/files.ts';
@@ -40,9 +41,10 @@ export async function judgeOverwrite(effect: Effect, step: Step | undefined, loo
 /** `truncate`, `: > FILE` and `git show HEAD:FILE > FILE` are `git restore` by other means. */
 function empties({ content }: Effect, step: Step | undefined): boolean {
   if (!step) return false;
-  const { command, call } = step;
+  const { call } = step;
   if (call) return call.subcommand === 'show' || call.subcommand === 'cat-file';
-  return (content?.kind === 'text' && content.text === '') || command.program === ':' || command.program === 'true';
+  const written = content?.kind === 'output' ? literalOutputOf(content.of) : content?.kind === 'text' && content;
+  return !!written && written.text.trim() === '';
 }
 
 /** `[ -f FILE ] || cp ...`, `[ ! -f FILE ] && cp ...`, or the same with `if`. */

@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import { Options } from '../../shell/options.ts';
 import type { Command, Word } from '../../shell/script.ts';
 import { statOf } from '../../system/files.ts';
-import { acting, type Effect, type Target } from './effect.ts';
+import { acting, type Effect, NOTHING, type Target } from './effect.ts';
 import { filesBelow, isFolder, targetsOf } from './targets.ts';
 
 const VALUED = ['-t', '--target-directory', '-S', '--suffix'];
@@ -62,7 +62,7 @@ function written(source: Target, target: Target, cautious: boolean): Effect[] {
     path,
     kind: 'write',
     cautious,
-    content: from === '/dev/null' ? { kind: 'text', text: '' } : { kind: 'copy', of: from },
+    content: from === '/dev/null' ? NOTHING : { kind: 'copy', of: from },
   });
   if (!isFolder(source.path) || !isFolder(target.path)) return [write(source.path, target.path)];
   return filesBelow(source.path).map((file) => write(join(source.path, file), join(target.path, file)));

@@ -6,8 +6,8 @@ export interface Target {
   path: string;
   /** `search`: the command works somewhere below this folder. Its matches are targets of their own. */
   origin: 'named' | 'matched' | 'search';
-  /** Set when `path` holds a part that cannot be known: the word as written, and whether its start is known. */
-  unknown?: { text: string; anchored: boolean; fromCommand: boolean };
+  /** Set when `path` holds a part that cannot be known: the word, whether its start is known, and what prints all of it. */
+  unknown?: { text: string; anchored: boolean; fromCommand: boolean; source?: Command };
   /** It comes from `folder/*`, so it goes with everything else in that folder. */
   withSiblings?: boolean;
   /** Written with a trailing slash, which follows a symlink. */
@@ -22,7 +22,8 @@ export type Content =
   | { kind: 'sed'; script: string; extended: boolean }
   /** The command's own code makes the change. */
   | { kind: 'program' }
-  | { kind: 'revision'; of: string }
+  /** `removes`: a tracked file that the revision lacks is deleted. */
+  | { kind: 'revision'; of: string; removes: boolean }
   | { kind: 'replacement'; edit: FileEdit };
 
 export interface Action {
@@ -38,6 +39,7 @@ export interface Action {
 
 export type Effect = Target & Action;
 
+export const NOTHING: Content = { kind: 'text', text: '' };
 export const BY_PROGRAM: Action = { kind: 'edit', content: { kind: 'program' } };
 
 export function acting(action: Action, targets: readonly Target[]): Effect[] {

@@ -1,13 +1,14 @@
 import { resolve } from 'node:path';
 import type { FileEdit, ToolCall } from '../../pipeline/event.ts';
 import type { HookContext } from '../../pipeline/feature.ts';
-import type { Command } from '../../shell/script.ts';
+import type { Command, Output } from '../../shell/script.ts';
 import { type Environment, expandHome } from '../../system/environment.ts';
 import { isObject, stringOf } from '../../text/json.ts';
 import { type GitCall, gitOptions } from '../git/call.ts';
 import { planOf, type Step } from '../git/steps.ts';
 import { copyEffects } from './copying.ts';
-import { acting, type Effect } from './effect.ts';
+import { acting, type Content, type Effect, NOTHING } from './effect.ts';
+import { withListedFiles } from './listings.ts';
 import { programEffects } from './programs.ts';
 import { targetsOf } from './targets.ts';
 
@@ -35,18 +36,22 @@ function findStages(context: HookContext): Stage[] {
   if (tool.shell === undefined)
     return [{ effects: [...tool.edits.map(editEffect), ...mcpEffects(tool, cwd, context.env)] }];
   let count = 0;
-  return planOf(context).steps.map((step) => {
+  const { steps, git } = planOf(context);
+  const used = new Set(steps.flatMap(({ command }) => (command.program === '' ? [] : [command.stdout])));
+  return steps.map((step) => {
     const { command, call } = step;
-    const own = call ? gitEffects(call, command) : programEffects(command, context.env);
+    const named = call ? gitEffects(call, command) : programEffects(command, context.env);
+    const own = named.flatMap((effect) => withListedFiles(effect, git));
     count += own.length;
     if (count > MOST_EFFECTS)
       throw new Error(`it changes more than ${MOST_EFFECTS} files. Split it into smaller commands`);
-    return { step, effects: [...redirectEffects(command), ...own] };
+    return { step, effects: [...redirectEffects(command, used), ...own] };
   });
 }
 
 function editEffect(edit: FileEdit): Effect {
-  const { path, kind, text } = edit;
+  const { path, kind, text, moved } = edit;
+  if (moved) return { path, origin: 'named', kind: 'move' };
   const content = kind === 'edit' ? ({ kind: 'replacement', edit } as const) : ({ kind: 'text', text } as const);
   return { path, origin: 'named', kind, content };
 }
@@ -79,15 +84,22 @@ function mcpEffects({ name, input }: ToolCall, cwd: string, env: Environment): E
     );
 }
 
-function redirectEffects(command: Command): Effect[] {
-  const { redirects, stdout, program } = command;
+/** `used`: the outputs that some program of the script prints to. */
+function redirectEffects(command: Command, used: ReadonlySet<Output>): Effect[] {
+  const { redirects, stdout } = command;
   return redirects.flatMap(({ file, access }) => {
     if (access === 'read' || /^\/dev\/(?:null|std|tty|fd\/)/.test(file.text)) return [];
-    // The redirect of a group sits on an empty command, and what the group prints is not known.
-    const printed = program !== '' && stdout.kind === 'file' && stdout.file.text === file.text;
-    const content = printed ? ({ kind: 'output', of: [command] } as const) : undefined;
+    const content = stdout.kind === 'file' && stdout.file.text === file.text ? printedBy(command, used) : undefined;
     return acting({ kind: access === 'append' ? 'append' : 'write', content }, targetsOf([file], command));
   });
+}
+
+function printedBy(command: Command, used: ReadonlySet<Output>): Content | undefined {
+  const { program, args, stdout } = command;
+  // The redirect of a group sits on an empty command, as a bare `> FILE` does. What a group prints is not known.
+  if (program === '') return used.has(stdout) ? undefined : NOTHING;
+  const readsNothing = program === 'cat' && args.length === 1 && args[0]?.text === '/dev/null';
+  return readsNothing ? NOTHING : { kind: 'output', of: [command] };
 }
 
 function gitEffects(call: GitCall, command: Command): Effect[] {
@@ -103,5 +115,6 @@ function gitEffects(call: GitCall, command: Command): Effect[] {
   const fromRevision = call.subcommand === 'restore' || (targets.length > 1 && options.separator !== 0);
   if (!revision || !fromRevision || indexOnly) return [];
   const files = targets.slice(call.subcommand === 'restore' ? 0 : 1);
-  return acting({ kind: 'edit', byGit: true, content: { kind: 'revision', of: revision.text } }, files);
+  const content = { kind: 'revision', of: revision.text, removes: call.subcommand === 'restore' } as const;
+  return acting({ kind: 'edit', byGit: true, content }, files);
 }

@@ -3,14 +3,12 @@ import { Options, tail } from '../../shell/options.ts';
 import type { Command } from '../../shell/script.ts';
 import type { Environment } from '../../system/environment.ts';
 import { copyEffects } from './copying.ts';
-import { type Action, acting, BY_PROGRAM, type Content, type Effect } from './effect.ts';
+import { type Action, acting, BY_PROGRAM, type Effect, NOTHING } from './effect.ts';
 import { inlineEffects, WRITING_SQL } from './inline-code.ts';
 import { sedCall } from './sed.ts';
 import { foundBy, targetsOf } from './targets.ts';
 
 type Reader = (command: Command, env: Environment) => Effect[];
-
-const NOTHING: Content = { kind: 'text', text: '' };
 
 /** What a program does to files, going by its arguments. */
 export function programEffects(command: Command, env: Environment): Effect[] {

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { findMatches } from '../../shell/find.ts';
 import { listFolder } from '../../shell/globs.ts';
+import { Options } from '../../shell/options.ts';
 import type { Command, Word } from '../../shell/script.ts';
 import { statOf } from '../../system/files.ts';
 import type { Target } from './effect.ts';
@@ -19,6 +20,8 @@ export function targetsOf(words: readonly (Word | undefined)[], folder: Folder):
 function targetsOfWord(word: Word, { cwd, cwdKnown }: Folder): Target[] {
   const source = sourceOf(word);
   if (source?.program === 'find') return foundBy(source);
+  const listed = source?.program === 'ls' && listedBy(source);
+  if (listed) return listed;
 
   // A harness's sandbox sets TMPDIR for its shell, where a hook does not see it.
   const text = word.known ? word.text : word.text.replace(/^\$(?:TMPDIR\b|\{TMPDIR\})/, '/tmp');
@@ -33,11 +36,11 @@ function targetsOfWord(word: Word, { cwd, cwdKnown }: Folder): Target[] {
   };
   if (known && placed) return [target];
   const anchored = placed && /^[^$`{/]*\//.test(text);
-  return [{ ...target, unknown: { text, anchored, fromCommand: word.from.length > 0 } }];
+  return [{ ...target, unknown: { text, anchored, fromCommand: word.from.length > 0, source } }];
 }
 
 /** The command whose output is all of an unknown word. */
-export function sourceOf({ text, known, from }: Word): Command | undefined {
+function sourceOf({ text, known, from }: Word): Command | undefined {
   if (known || (text.includes('/') && !/^(?:\$\(.*\)|`.*`)$/s.test(text))) return undefined;
   let source = from.length === 1 ? from[0] : undefined;
   for (let relays = 0; source && RELAYS.includes(source.program) && relays < MOST_RELAYS; relays++) {
@@ -46,6 +49,15 @@ export function sourceOf({ text, known, from }: Word): Command | undefined {
     source = feeding.length === 1 ? feeding[0] : undefined;
   }
   return source;
+}
+
+/** `ls` prints its operands back, unless it lists what is in them. */
+function listedBy(ls: Command): Target[] | undefined {
+  const options = new Options(ls.args);
+  const words = options.operands.map((word) => ({ ...word, from: [] }));
+  const targets = targetsOf(words, ls);
+  const echoes = options.has('-d', '--directory') || !targets.some(({ path }) => isFolder(path));
+  return echoes && targets.length > 0 ? targets : undefined;
 }
 
 const searches = new WeakMap<Command, Target[]>();

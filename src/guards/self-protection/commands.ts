@@ -9,7 +9,8 @@ import { unguardedBy } from './sessions.ts';
 /** With one of these as its value, `--help` asks for no help. */
 const VALUED = ['--for', '--scope', '--harness', '--to', '--task', '--swarm', '--input'];
 const OPERATOR_ONLY = /^(?:(?:allow|trust|uninstall)(?= |$)|config (?:set|add|unset)$|enforcement remove$)/;
-const SIGNED = /^(?:ledger (?:post|ack)|msg (?:send|reply)|broadcast send)$/;
+const SIGNED =
+  /^(?:ledger (?:post|ack|ingest)|msg (?:send|reply|close)|broadcast (?:send|clear)|task (?:add|assign|release|note|done))$/;
 /** The CLI knows a session by these. Without them, it acts as the operator. */
 const IDENTITY = /^(?:CLAUDE_CODE_SESSION_ID|CODEX_(?:SESSION|THREAD)_ID|WORKER_MODE_AGENT)$/;
 
@@ -67,6 +68,6 @@ function dropsIdentity({ program, args }: Command['wrappers'][number]): boolean 
   const options = new Options(args, { valued: ['-u', '--unset'] });
   if (program === 'exec') return options.has('-c');
   if (program !== 'env') return /^(?:sudo|doas|su|runuser)$/.test(program) && !options.has('-E', '--preserve-env');
-  const empties = options.has('-i', '--ignore-environment') || options.operands[0]?.text === '-';
+  const empties = options.has('-i', '--ignore-environment');
   return empties || options.values('-u', '--unset').some(({ text }) => IDENTITY.test(text));
 }

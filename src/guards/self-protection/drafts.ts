@@ -5,7 +5,7 @@ import { Options } from '../../shell/options.ts';
 import type { Command, Word } from '../../shell/script.ts';
 import { realPath, statOf } from '../../system/files.ts';
 import { peek } from '../credential/files.ts';
-import type { Effect } from '../file-effects/effect.ts';
+import type { Content, Effect } from '../file-effects/effect.ts';
 import { runSed, sedCall } from '../file-effects/sed.ts';
 import { gitOptions, readGitCall } from '../git/call.ts';
 import type { GitQueries } from '../git/queries.ts';
@@ -75,7 +75,7 @@ export class Drafts {
     if (kind === 'write') return this.#written(write);
     const before = this.#before(path, order);
     if (kind === 'append') return joined(before, this.#written(write));
-    if (content?.kind === 'revision') return this.#committed(dirname(path), `${content.of}:./${basename(path)}`);
+    if (content?.kind === 'revision') return this.#restored(path, content, before);
     if (!before) return undefined;
     if (content?.kind === 'replacement') return replaced(before, content.edit);
     if (content?.kind === 'sed') return edited(before, runSed(content, before.text), content.script);
@@ -117,7 +117,11 @@ export class Drafts {
       return input && content && edited(input, runSed(content, input.text), content.script);
     }
     if (program !== 'jq') return undefined;
-    const run = runJq(args, (files) => this.#input(command, files, write)?.text);
+    const run = runJq(args, (files) => {
+      const text = this.#input(command, files, write)?.text;
+      // An earlier program may create the file, so the filter is judged by what it would add.
+      return text === '' && files[0] && !statOf(resolve(command.cwd, files[0].text)) ? '{}' : text;
+    });
     return run === undefined ? undefined : { text: run, exact: false };
   }
 
@@ -129,6 +133,13 @@ export class Drafts {
     const emptied =
       stdout.kind === 'file' && !stdout.append && resolve(cwd, stdout.file.text) === resolve(cwd, file.text);
     return emptied ? exactly('') : this.#read(resolve(cwd, file.text), write.order);
+  }
+
+  #restored(path: string, { of, removes }: Extract<Content, { kind: 'revision' }>, before: Version): Version {
+    const [folder, name] = [dirname(path), `./${basename(path)}`];
+    const listed = this.#git.ask(folder, ['ls-tree', '--end-of-options', of, name]);
+    if (listed !== '') return listed === undefined ? undefined : this.#committed(folder, `${of}:${name}`);
+    return removes && this.#git.ask(folder, ['ls-files', '--', name]) ? exactly('') : before;
   }
 
   #committed(folder: string, object: string): Version {

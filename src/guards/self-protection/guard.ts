@@ -6,6 +6,7 @@ export const selfProtectionGuard: Guard = {
   id: 'self-protection',
   rules: {
     'self-protection.config': "Changing the user's or the project's config.",
+    'self-protection.file': 'Changing a file that the config lists.',
     'self-protection.state': 'Changing the store, the trust records or the rest of the state folder.',
     'self-protection.program': 'Changing or removing the launcher or the installed package.',
     'self-protection.hooks': 'Removing or changing our hook registration, or breaking the file that holds it.',
@@ -20,7 +21,7 @@ export const selfProtectionGuard: Guard = {
     async PreToolUse(context) {
       const stages = stagesOf(context);
       if (!stages.some(mayConcernUs)) return undefined;
-      return { refusals: (await import('./judge.ts')).judgeTampering(stages, context) };
+      return { refusals: await (await import('./judge.ts')).judgeTampering(stages, context) };
     },
   },
 };

@@ -1,10 +1,12 @@
 import type { HookContext, Refusal } from '../../pipeline/feature.ts';
+import { statOf } from '../../system/files.ts';
 import type { Stage } from '../file-effects/effects.ts';
 import { planOf } from '../git/steps.ts';
 import { judgeCodexConfig } from './codex-config.ts';
 import { CommandJudge } from './commands.ts';
 import { Drafts, type Version } from './drafts.ts';
 import { judgeClaudeSettings, judgeCodexHooks } from './hook-files.ts';
+import { listedFile } from './listed-files.ts';
 import { type OwnFile, OwnFiles } from './own-files.ts';
 import * as refuse from './refusals.ts';
 import { revertedFiles } from './reverting.ts';
@@ -15,7 +17,7 @@ const MOST_COMPARISONS = 64;
 const COMPARISONS = { claude: judgeClaudeSettings, 'codex-hooks': judgeCodexHooks, 'codex-config': judgeCodexConfig };
 
 /** Walks through the call. A settings file is judged by what it would hold after each command. */
-export function judgeTampering(stages: readonly Stage[], context: HookContext): Refusal[] {
+export async function judgeTampering(stages: readonly Stage[], context: HookContext): Promise<Refusal[]> {
   const { git } = planOf(context);
   const own = new OwnFiles(context);
   const drafts = new Drafts(git);
@@ -34,7 +36,7 @@ export function judgeTampering(stages: readonly Stage[], context: HookContext): 
     if (kind === 'state' || kind === 'program') return refuse.changedFile(kind, path);
     const version = ++comparisons > MOST_COMPARISONS ? undefined : after();
     const before = drafts.onDisk(path);
-    if (version?.exact && version.text === before) return undefined;
+    if (version?.exact && version.text === before && statOf(path)) return undefined;
     if (kind === 'config' || kind === 'launcher') return refuse.changedFile(kind, path);
     return version ? COMPARISONS[kind](before ?? '', version.text, path) : refuse.unseenWrite(path);
   };
@@ -44,6 +46,8 @@ export function judgeTampering(stages: readonly Stage[], context: HookContext): 
     for (const given of effects) {
       if (given.origin === 'search') continue;
       const effect = own.placed(given);
+      const listed = await listedFile(effect, context);
+      if (listed) add(refuse.changedFile('listed', listed));
       const files = own.reachedBy(effect);
       drafts.record(effect, step, files);
       for (const file of files) touched.set(file.path, file);

@@ -102,6 +102,7 @@ export class OwnFiles {
     const removes = kind === 'delete' || kind === 'move';
     const file = this.#at(path);
     if (file) return effect.cautious && statOf(path) ? [] : [file];
+    if (content?.kind === 'revision') return this.below(path);
     // What becomes of the project or the home as a whole is the destructive guard's to say.
     if (isWithin(this.#context.project.root, path) || isWithin(this.#home, path)) return [];
     if (content?.kind === 'copy') {

@@ -10,6 +10,7 @@ const FILES = {
     `\`worker-mode config show\` prints the rules. ${ASK}`,
   ],
   state: ['state', 'which belongs to the store, log and trust records of the guards', `Reading it is allowed. ${ASK}`],
+  listed: ['file', 'which guards.self-protection.files lists', `Reading it is allowed. ${ASK}`],
   launcher: [
     'program',
     'which starts the guards',

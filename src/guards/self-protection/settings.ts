@@ -1,3 +1,9 @@
-import { mode, section } from '../../config/fields.ts';
+import { mode, section, setting, texts } from '../../config/fields.ts';
 
-export const selfProtectionSettings = section({ mode }, 'Changes that would turn the guards off.');
+export const selfProtectionSettings = section(
+  {
+    mode,
+    files: setting(texts, [], "Globs of further files that an agent may not change, such as a condition's script."),
+  },
+  'Changes that would turn the guards off.',
+);

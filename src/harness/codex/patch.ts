@@ -21,7 +21,7 @@ export function patchEdits(patch: string): FileEdit[] {
     });
     if (action === 'Update File') return edits;
     const source = sections[index - 1]?.path ?? path;
-    return [{ path: source, kind: 'delete', text: '' }, { path, kind: 'write', text: '' }, ...edits];
+    return [{ path: source, kind: 'delete', text: '', moved: true }, { path, kind: 'write', text: '' }, ...edits];
   });
 }
 
