@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 
@@ -7,7 +7,13 @@ const LIBRARIES: Record<string, string> = {
   'yaml.cjs': 'yaml',
   'minimatch.cjs': 'minimatch',
   'unbash.cjs': 'unbash',
-  'config-parser.cjs': resolve('src/config/parse.ts'),
+  'config-parser.cjs': resolve('src/config/resolve.ts'),
+  // A guard's judge takes its own copy of the modules that it shares, so it can share no class or state with them.
+  ...Object.fromEntries(
+    readdirSync('src/guards')
+      .map((guard) => [`${guard}-judge.cjs`, resolve('src/guards', guard, 'judge.ts')] as const)
+      .filter(([, file]) => existsSync(file)),
+  ),
 };
 
 /** Builds the bundles that src/pipeline/bundles.ts loads. */
@@ -36,7 +42,7 @@ async function buildBundle(name: string, entry: string, shared: BuildOptions): P
 const separateLibraries: Plugin = {
   name: 'separate-libraries',
   setup(bundler) {
-    bundler.onResolve({ filter: /^\w+$|parse\.ts$/ }, ({ path, resolveDir, kind }) => {
+    bundler.onResolve({ filter: /^\w+$|(?:resolve|judge)\.ts$/ }, ({ path, resolveDir, kind }) => {
       const target = path.startsWith('.') ? resolve(resolveDir, path) : path;
       const name = Object.keys(LIBRARIES).find((library) => LIBRARIES[library] === target);
       return name && kind !== 'entry-point' ? { path: `./${name}`, external: true } : undefined;

@@ -4,10 +4,12 @@ import type { Project } from '../project/repository.ts';
 import { redact } from '../secrets/redact.ts';
 import { type Environment, stateHome } from '../system/environment.ts';
 import { readText, statOf } from '../system/files.ts';
+import { resolveCached } from './cache.ts';
 import { defaults } from './defaults.ts';
-import { type Layer, layerWith, mergeLayers, valueAt } from './layer.ts';
+import { type Layer, layerWith, mergeLayers } from './layer.ts';
+import type { ConfigFile, Sources } from './resolve.ts';
 import type { Config } from './schema.ts';
-import { isTrusted, trustHash, withoutTrust } from './trust.ts';
+import { isTrusted } from './trust.ts';
 
 export const PROJECT_CONFIG = '.worker-mode.yaml';
 const LARGEST_FILE = 1024 * 1024;
@@ -31,20 +33,18 @@ export function projectConfigFile(project: Project): string {
 /** Defaults, the user's file, the project's file, the profile, the environment. Bad entries are left out. */
 export async function loadConfig(project: Project, env: Environment): Promise<LoadedConfig> {
   const loaded: LoadedConfig = { config: defaults, problems: [] };
-  const file = projectConfigFile(project);
-  const user = await readLayer(userConfigFile(env), loaded.problems);
-  const local = await readLayer(file, loaded.problems);
-
-  let layer = user?.layer ?? {};
-  if (local) {
-    const safe = withoutTrust(local.layer, mergeLayers(defaults, layer));
-    const hash = safe.withheld.length > 0 && trustHash(project.id, local.text);
-    if (hash && !isTrusted(hash, env)) loaded.untrusted = { file, hash, keys: safe.withheld };
-    layer = mergeLayers(layer, loaded.untrusted ? safe.layer : local.layer);
-  }
-  if (user || local) {
-    const { completeConfig } = await import('./parse.ts');
-    loaded.config = completeConfig(profileGuards(layer, env.WORKER_MODE_PROFILE).reduce(mergeLayers, layer));
+  const sources: Sources = {
+    user: readConfigFile(userConfigFile(env), loaded.problems),
+    project: readConfigFile(projectConfigFile(project), loaded.problems),
+    projectId: project.id,
+    profile: env.WORKER_MODE_PROFILE,
+  };
+  if (sources.user || sources.project) {
+    const { config, problems, untrusted } = await resolveCached(sources, stateHome(env));
+    loaded.config = config;
+    // A missing space after a colon makes a value part of its key, which a problem names.
+    for (const problem of problems) loaded.problems.push(redact(problem));
+    if (untrusted && !isTrusted(untrusted.hash, env)) ({ config: loaded.config, ...loaded.untrusted } = untrusted);
   }
   loaded.config = environmentLayers(env, loaded.problems).reduce(mergeLayers, loaded.config) as Config;
   return loaded;
@@ -54,7 +54,7 @@ export function describeUntrusted({ file, keys }: { file: string; keys: string[]
   return `${file} is not trusted, so these keys do not fully apply: ${keys.join(', ')}. Read it, then run: ${cli} trust`;
 }
 
-async function readLayer(file: string, problems: string[]): Promise<{ layer: Layer; text: string } | undefined> {
+function readConfigFile(file: string, problems: string[]): ConfigFile | undefined {
   const stats = statOf(file);
   if (!stats) return undefined;
   let text: string;
@@ -65,21 +65,7 @@ async function readLayer(file: string, problems: string[]): Promise<{ layer: Lay
     problems.push(`${file}: ${messageOf(error)}; the whole file is ignored`);
     return undefined;
   }
-  if (!/^[ \t]*[^\s#]/m.test(text)) return undefined;
-  const parsed = (await import('./parse.ts')).parseLayer(text, file);
-  // A missing space after a colon makes a value part of its key, which a problem names.
-  for (const problem of parsed.problems) problems.push(redact(problem));
-  return { layer: parsed.layer, text };
-}
-
-/** The guard settings of a profile and of those it extends, the most basic first. */
-function profileGuards(layer: Layer, profile: string | undefined): Layer[] {
-  const chain = new Set<string>();
-  for (let name: unknown = profile; typeof name === 'string' && !chain.has(name); ) {
-    chain.add(name);
-    name = valueAt(layer, ['profiles', name, 'extends']);
-  }
-  return [...chain].reverse().map((name) => ({ guards: valueAt(layer, ['profiles', name, 'guards']) ?? {} }));
+  return /^[ \t]*[^\s#]/m.test(text) ? { path: file, text } : undefined;
 }
 
 function environmentLayers(env: Environment, problems: string[]): Layer[] {

@@ -74,7 +74,9 @@ function nextSuspect(text: string, from: number): number {
       latest = (latest << 1) | joint;
       breaks += joint - ((latest >> JOINTS) & 1);
     }
-    if ((breaks >= BREAKS && length >= SHORTEST_WORD) || capitals >= CAPITALS) return at;
+    // Signs instead of && and ||: V8 throws away the compiled loop when it first reaches a comparison that was skipped.
+    const random = (BREAKS - 1 - breaks) & (SHORTEST_WORD - 1 - length);
+    if ((random | (CAPITALS - 1 - capitals)) < 0) return at;
   }
   return text.length;
 }

@@ -1,5 +1,4 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type BetterSqlite3 from 'better-sqlite3';
 import { messageOf } from '../errors.ts';
@@ -66,7 +65,7 @@ function loadAsOneScript(folder: string, cachePrefix: string): typeof BetterSqli
   function load(id: string, from: string): unknown {
     const file = `${join(dirname(from), id).replace(/\.js$/, '')}.js`;
     const body = id.startsWith('.') ? bodies[file] : undefined;
-    if (!body) return process.getBuiltinModule(id) ?? createRequire(from)(id);
+    if (!body) return process.getBuiltinModule(id) ?? process.getBuiltinModule('node:module').createRequire(from)(id);
     if (!modules.has(file)) {
       const module = { exports: {} };
       modules.set(file, module);

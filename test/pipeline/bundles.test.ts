@@ -19,3 +19,16 @@ test('the built hooks load each library, with and without a code cache', async (
     expect(await pane.bash('cat vault/*.dat')).toMatchObject({ rules: ['credential.read'], notice: '' });
   }
 });
+
+test.each([
+  ['git push origin HEAD:main', 'branch.push'],
+  ['rm -rf ~/notes', 'destructive.outside'],
+  ['terraform -chdir=prod apply', 'production.infrastructure'],
+  ['kubectl --context remote delete pod a', 'kubectl.mutation'],
+  ['echo > ~/.worker-mode/config.yaml', 'self-protection.config'],
+])('the built hooks load the judge of %s', async (command, rule) => {
+  const place = scratch();
+  place.write({ '~/notes/a.md': 'x' });
+  const pane = session(place, { built: true });
+  for (let round = 0; round < 2; round++) expect(await pane.bash(command)).toMatchObject({ rules: [rule], notice: '' });
+});
