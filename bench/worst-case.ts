@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { print } from '../src/cli/terminal.ts';
 import type { EventName } from '../src/pipeline/event.ts';
 import { formats } from '../src/secrets/formats.ts';
+import { LIKELY_LOGINS, SURE_LOGINS } from '../src/secrets/logins.ts';
 import { findSecrets } from '../src/secrets/scan.ts';
 import { findFormat } from '../src/secrets/tokens.ts';
 import { createPlace, type Place, scratchRoot } from './place.ts';
@@ -13,6 +14,9 @@ import { reportTargets, type Target } from './targets.ts';
 const MB = 1024 * 1024;
 
 const filled = (unit: string, size: number): string => unit.repeat(Math.floor(size / unit.length));
+
+const RANDOM = 'x9Qz7Kw2Jv5';
+const restless = (start: string): string => `${start.repeat(Math.ceil(100 / start.length))}${RANDOM}`;
 
 function timed(work: () => unknown): number {
   const start = performance.now();
@@ -29,6 +33,9 @@ function slowest(kind: string, searches: [name: string, unit: string, search: (t
     });
     return { name, small, large };
   });
+  if (process.argv.includes('--each')) {
+    for (const { name, small, large } of results) print(`${small.toFixed(0)} ms  ${large.toFixed(0)} ms  ${name}`);
+  }
   const worst = results.reduce((one, other) => (other.large > one.large ? other : one));
   const name = `Slowest of ${results.length} ${kind} (${worst.name})`;
   return [
@@ -62,12 +69,19 @@ function patterns(): Target[] {
     'Bearer ',
     'eyJhbGci.',
     '-----BEGIN PRIVATE KEY-----\n',
+    `-----BEGIN PRIVATE KEY-----\n${RANDOM.repeat(5)}\n`,
+    `${RANDOM.repeat(5)}\n-----END PRIVATE KEY-----\n`,
+    // Each keeps every pattern awake with a random-looking word, and starts a match that goes on without ending.
+    ...[...SURE_LOGINS, ...LIKELY_LOGINS].flatMap(({ keywords }) => keywords).map(restless),
+    ...['key', 'key ', 'key: a', 'key = a.', 'key {', 'key\n', 'ldapsearch ', 'http ', 'echo ', 'jwt.sign({'].map(
+      restless,
+    ),
   ];
   return [
     ...slowest('provider patterns', nearMisses),
     ...slowest(
       'whole scans',
-      units.map((unit) => [JSON.stringify(unit), unit, findSecrets]),
+      units.map((unit) => [JSON.stringify(unit.slice(0, 30)), unit, findSecrets]),
     ),
   ];
 }

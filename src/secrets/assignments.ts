@@ -8,26 +8,33 @@ const QUOTE = String.raw`\\{0,3}["'\x60]`;
 const SPACE = '[ \\t]{0,40}';
 const BREAK = String.raw`\s{0,80}`;
 
+/** Calls that only change the type or the encoding of a literal. */
+const CONVERSION = String.raw`(?:new )?(?:[\w.:[\]]{0,30}(?:from|fromhex|byte|bytes|b64decode|string|str|some|field)|TextEncoder\(\)\.encode)\((?:default=)?`;
+
 /** What can stand between a name and its value. */
 const LINKS = [
   // name: Type = "value", and Go's name string = "value"
   String.raw`(?:: ?| )[\w&'.<>\[\]| ]{1,30}= ?(?=[bru@]?${QUOTE})`,
+  // name = Buffer.from("value"), name = ["value"], and Python's parentheses and triple quotes
+  String.raw`(?:: ?[\w[\]| ]{1,30})?${SPACE}(?::?=|:)${SPACE}(?:${CONVERSION}|[([]|""|'')${BREAK}(?=[bru@]?${QUOTE})`,
+  // On the next line: a YAML block or list, and a property list
+  String.raw`:(?: [|>][+-]?\r?\n${SPACE}|\r?\n${SPACE}- )|</key>${BREAK}<string>`,
   // name: NAME, then value: "value", in YAML, JSON and XML
-  `,?${BREAK}(?:${QUOTE})?(?:value|default)(?:${QUOTE})?${SPACE}[:=]${SPACE}`,
+  `,?${BREAK}(?:${QUOTE})?(?:value|default|default_?value)(?:${QUOTE})?${SPACE}[:=]${SPACE}`,
   // Terraform: variable "name" { default = "value" }
   String.raw` \{[^{}]{0,200}?default${SPACE}= (?=")`,
   // Markdown: **name:** value, or a table row
   String.raw`:?\*\*:? |${SPACE}\| `,
   // A fallback: ?? "value", || "value", or "value", ${NAME:-value}
-  String.raw`\)?${BREAK}(?:\?\?|\|\||\?:|or )${BREAK}(?=${QUOTE})|:-`,
+  String.raw`\)?${BREAK}(?:\?\?|\|\||\?:|or |\.(?:unwrap_or|orElse|getOrElse)\()${BREAK}(?=${QUOTE})|:-`,
   `${SPACE}(?:=>|[:?]=|={1,3}|:|<-)(?:${BREAK}(?=[bru@]?${QUOTE})|${SPACE})`,
   // getenv("NAME", "value"), setPassword("value"), <password>value</password>
   String.raw`(?<=["']),${BREAK}(?=${QUOTE})|\((?=${QUOTE})|>`,
   // --password value, ENV NAME value, gh secret set NAME --body value, the password is value
-  String.raw`[ \t]{1,40}(?:(?:is:?|--body|--value|-b) )?`,
+  String.raw`[ \t]{1,40}(?:(?:is:?|--body|(?:--type \w{1,20} )?--value|-b) )?`,
 ];
 
-const SCHEME = '(?:(?:bearer|basic|token|bot|apikey) |base64:)?';
+const SCHEME = String.raw`(?:(?:bearer|basic|token|bot|apikey) (?:["'] ?\+ ?["'])?|base64:)?`;
 const QUOTED = String.raw`[bru@]?${QUOTE}${SCHEME}([!#-&(-[\]-_a-~]{10,2000})(?=${QUOTE})`;
 const BARE = String.raw`(?:${QUOTE})?${SCHEME}([\w+/!#$%*@^~.-]{10}[\w+/!#$%*@^~.?=-]{0,2000})`;
 
@@ -74,9 +81,12 @@ function nameEndingAt(text: string, end: number): string {
   return /(?:api|secret|access|private|signing|encryption)[. ]$|[?&]$/i.test(before) ? 'api key' : name;
 }
 
-/** A commit after an ordinary word, as in `git diff feature/auth 3f2a…` or the image `shop/auth:3f2a…`. */
+/** A commit after an ordinary word, as in `git diff feature/auth 3f2a…` or the image `shop/auth:3f2a…`, or a module's checksum. */
 function isRevision(name: string, link: string, value: string): boolean {
-  return /^(?: +|:)$/.test(link) && /^[A-Za-z][a-z-]*$/.test(name) && /^(?:[\da-f]{7,12}|[\da-f]{40})$/.test(value);
+  if (!/^(?:[\da-f]{7,12}|[\da-f]{40})$/.test(value)) return false;
+  return (
+    (/^(?: +|:)$/.test(link) && /^[A-Za-z][a-z-]*$/.test(name)) || (/[Aa]uth$/.test(name) && /^[:*| ]+$/.test(link))
+  );
 }
 
 /** A call, an index, or a chain of short names as minified code has them. */

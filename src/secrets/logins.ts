@@ -62,6 +62,13 @@ export const LIKELY_LOGINS: readonly Login[] = [
     accept: generatedKey,
   },
   {
+    id: 'url-key',
+    label: 'key in the URL of an API',
+    keywords: ['alchemy', 'infura.io', 'quiknode.pro', 'appid=', 'azurewebsites.net'],
+    pattern: String.raw`(?:(?:alchemy\.com|alchemyapi\.io|infura\.io(?:/ws)?)/v\d/|quiknode\.pro/|openweathermap\.org/\S{0,150}?[?&]appid=|azurewebsites\.net/api/\S{0,100}?[?&]code=)([\w%+=-]{20,100})`,
+    accept: generatedKey,
+  },
+  {
     id: 'signed-url',
     label: 'signature of a shared access URL',
     keywords: ['sig='],
@@ -104,10 +111,24 @@ export const LIKELY_LOGINS: readonly Login[] = [
     accept: generatedPassword,
   },
   {
+    id: 'client-password',
+    label: 'password on a command line',
+    keywords: ['ldap', 'nuget push', ' -a ', ' --auth '],
+    pattern: String.raw`(?:ldap(?:search|add|modify|delete|whoami)${SAME_COMMAND} -w |nuget push${SAME_COMMAND} -k |(?:https?|xh)(?= )${SAME_COMMAND} (?:-a|--auth) ["']?[^\s:"']{1,100}:)${WORD}`,
+    accept: generatedPassword,
+  },
+  {
+    id: 'secure-string',
+    label: 'password in a PowerShell command',
+    keywords: ['convertto-securestring'],
+    pattern: `convertto-securestring (?:-string )?${WORD}`,
+    accept: generatedPassword,
+  },
+  {
     id: 'piped-password',
     label: 'password on a command line',
-    keywords: ['-stdin', '--with-token'],
-    pattern: String.raw`echo (?:-n )?${WORD}(?=["']? ?\|[^\n|]{0,200}(?:--password-stdin|--with-token))`,
+    keywords: ['-stdin', '--with-token', 'secret', 'chpasswd', 'sudo -s'],
+    pattern: String.raw`(?:echo (?:-n )?|printf (?:["']?%s["']? )?)(?:["']?\w{1,32}:)?${WORD}(?=["']? ?\|[^\n|]{0,200}(?:--password-stdin|--with-token|secrets? (?:set|put|create|versions add)|chpasswd|sudo -S))`,
     accept: generatedPassword,
   },
   {
@@ -130,6 +151,42 @@ export const LIKELY_LOGINS: readonly Login[] = [
     keywords: ['identified '],
     pattern: String.raw`identified (?:with \w{1,40} )?by (?=["']|\w{8,200}[\s;])${WORD}`,
     accept: generatedPassword,
+  },
+  {
+    id: 'pgpass-line',
+    label: 'password in a line of .pgpass',
+    keywords: [':5432:'],
+    pattern: String.raw`:5432:[\w*-]{1,63}:[\w*.-]{1,63}:${WORD}`,
+    accept: generatedPassword,
+  },
+  {
+    id: 'connect-argument',
+    label: 'password in a call that opens a database',
+    keywords: ['pdo(', 'mysqli', 'getconnection(', 'sequelize('],
+    pattern: String.raw`(?:pdo|mysqli(?:_connect)?|getconnection|sequelize)\((?:[^\n,()]{1,150},\s{0,40}){2}["']([^\s"'\\]{10,200})(?=["'])`,
+    accept: generatedPassword,
+  },
+  {
+    id: 'key-argument',
+    label: 'key in a call that signs or encrypts',
+    keywords: ['jwt.', 'hmac', 'fernet('],
+    pattern: String.raw`(?:jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}]{0,150}\}|[\w.]{1,60}), ?|createHmac\(["']\w{1,12}["'], ?|hmac\.new\(|fernet\()b?["']([^\s"'\\]{16,200})(?=["'])`,
+    accept: generatedKey,
+  },
+  {
+    id: 'client-argument',
+    label: 'key given to an API client',
+    keywords: ['client'],
+    pattern: String.raw`client(?:v\d)?\(["']([a-z\d]{32,100})(?=["'])`,
+    // An id is far more often hex than a key is.
+    accept: (value) => /[g-z]/.test(value) && /[A-Z]/.test(value) && generatedKey(value),
+  },
+  {
+    id: 'private-jwk',
+    label: 'private part of a JSON Web Key',
+    keywords: ['kty'],
+    pattern: String.raw`[\s{,]["']?d["']?: ?["']([\w-]{43,1400})(?=["'])`,
+    accept: generatedKey,
   },
   {
     id: 'login-argument',

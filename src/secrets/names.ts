@@ -12,7 +12,8 @@ const PLAIN =
   ' design cache sort partition range foreign row column object s3 file blob hash lookup index map group routing shard' +
   ' primary unique composite storage translation i18n message label locale query project issue flag feature config setting' +
   ' registry hot short shortcut meta ctrl shift alt prefix site host gpg pgp fips recaptcha websocket socket recv item node data state' +
-  ' field record entity parent event task job thread span trace asset image upload verify verifying search first last ';
+  ' field record entity parent event task job thread span trace asset image upload verify verifying search first last' +
+  ' starting kms ';
 
 /** Anywhere in a name: the value is meant to be seen, or the name asks a question. */
 const OPEN = ' public pub publishable anon example sample fake dummy mock hashed is has use enable disable skip no ';
@@ -66,7 +67,10 @@ function namesSecret(word: string, before: string | undefined, after: string[]):
   if (word === 'pwd') return last && !listed(' old init ', before ?? '');
   // GOOGLE_APPLICATION_CREDENTIALS is a path.
   if (word === 'credentials') return last && before !== 'application';
-  return last && listed(' auth authorization authkey bearer credential creds pat passcode dbpass sshpass ', word);
+  return (
+    last &&
+    listed(' auth authorization authkey bearer credential creds pat passcode dbpass sshpass storepass keypass ', word)
+  );
 }
 
 function wordsOf(name: string): string[] {

@@ -34,19 +34,21 @@ export function isDisguisedWords(value: string): boolean {
   return plain !== value && breakRate(words) < 0.1;
 }
 
-/** Whether much of a value is filler, as typed for an example: `xxxxxxxx`, `abcdef123456`, `a1b2c3d4`, `deadbeefdeadbeef`. */
+/** Whether much of a value is filler, as typed for an example: `xxxxxxxx`, `abc123def456`, `a1b2c3d4`, `deadbeefdeadbeef`. */
 export function isPatterned(value: string): boolean {
   const sample = value.slice(0, SAMPLE).toLowerCase();
   const step = (index: number, distance: number): number =>
     sample.charCodeAt(index) - sample.charCodeAt(index - distance);
   let foreseen = 0;
+  let rising = 0;
   for (let index = 2; index < sample.length; index++) {
     const counts = step(index, 1) === 1 && step(index - 1, 1) === 1;
     const alternates = step(index, 2) === 1 && step(index - 1, 2) === 1;
     const repeats = index >= 3 && sample.indexOf(sample.slice(index - 3, index + 1)) < index - 3;
     if (counts || alternates || repeats) foreseen++;
+    if (step(index, 1) === 1) rising++;
   }
-  return foreseen >= sample.length * 0.35;
+  return foreseen >= sample.length * 0.35 || rising >= sample.length * 0.55;
 }
 
 /** Plain words, as in `your-key-goes-here`. For a value whose prefix already says that it is a token. */

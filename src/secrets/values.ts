@@ -12,6 +12,8 @@ const NOT_SECRET = [
   /\.\.|\*\*\*/,
   // A hash, or sealed by SOPS, dotenvx or Jasypt
   /^\$(?:\d[a-z]?|argon2|scrypt|pbkdf2|apr1|y\$)|^(?:sha\d{1,3}|md5|pbkdf2|scrypt|SCRAM)[-:_$]|^ENC[[(]|^encrypted:/i,
+  // A Kubernetes SealedSecret, and the public point of a Web Push key
+  /^Ag[A-D][\w+/]{300}|^B[\w-]{86}=?$/,
   // Public: publishable keys, SSH and age recipients, certificates, addresses on a chain
   /^(?:pk[_.-]|pub[_-]|phc_|sb_publishable_|age1|AAAA[BCE][23]|LS0tLS1CRUdJTi|MI[GI].{2,5}(?:BgkqhkiG|GCSqGSIb)|0x[\da-fA-F]{40}$)/,
   // The formats have already judged a JSON Web Token.

@@ -15,6 +15,9 @@ const PLAIN_VALUE =
   /^(?:[\d.]{0,5}|true|false|yes|no|on|off|null|development|dev|test|staging|production|local|debug|info|warn|error|localhost|0\.0\.0\.0|127\.0\.0\.1|\$\{?\w+\}?|https?:\/\/(?:localhost|127\.0\.0\.1)(?::\d+)?[a-z/]{0,40})$/i;
 const PLAIN_KEY = /(?:^|_)(?:PORT|HOST|HOSTNAME|REGION|ENV|ENVIRONMENT|LEVEL|LOCALE|TZ|TIMEOUT|VERSION|APP_NAME)$/i;
 const HEADING = /^(?:\[[^\]]{0,200}\]|-----(?:BEGIN|END) [A-Z ]{1,40}-----["']?|[{}[\],]{0,4})$/;
+/** What a kubeconfig or a CLI's YAML says about where and as whom it signs in. */
+const YAML_SETTING =
+  /^(?:- )?(?:apiVersion|kind|current-context|cluster|namespace|name|server|user|git_protocol): ["']?[\w./:@-]{0,200}["']?$/;
 const PIECE = 6;
 
 /** The lines of a credential file. Everything in it is hidden, except what is plainly a setting or a heading. */
@@ -27,7 +30,7 @@ export function fileLines(content: string): Line[] {
 }
 
 function hiddenInProse(text: string): string | undefined {
-  if (HEADING.test(text)) return undefined;
+  if (HEADING.test(text) || (YAML_SETTING.test(text) && redact(text) === text)) return undefined;
   // A comment is harmless, unless it is a value that was commented out.
   const start = /^[#;]/.test(text)
     ? /[\w]=|:\/\/[^\s@]{1,300}@|\w{20}|(?:pass\w{0,4}|secret|token|key): /i

@@ -5,6 +5,7 @@ import type { Command } from '../../shell/script.ts';
 import { isWithin } from '../../system/files.ts';
 import type { Call } from './call.ts';
 import { fileSecrets, secretsAmong } from './file-secrets.ts';
+import { listedByGit } from './programs/git.ts';
 import { matchedBy, readGrep } from './programs/grep.ts';
 import type { Secret } from './secret.ts';
 import { selected } from './selection.ts';
@@ -18,6 +19,7 @@ export async function listedBy(call: Call, piped: () => Promise<Secret[]>): Prom
   const { command, context } = call;
   if (command.program === 'find') return secretsAmong(findMatches(command).paths, context);
   if (command.program === 'ls') return listedByLs(call);
+  if (command.program === 'git') return listedByGit(call);
   if (PASSES_NAMES_ON.includes(command.program)) return piped();
   if (!SEARCHES.includes(command.program)) return [];
 

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import type { ToolCall } from '../../pipeline/event.ts';
 import type { HookContext } from '../../pipeline/feature.ts';
-import { expandHome } from '../../system/environment.ts';
+import { parseScript } from '../../shell/parse.ts';
+import { expandHome, userHome } from '../../system/environment.ts';
 import { statOf } from '../../system/files.ts';
 import { type JsonObject, stringOf } from '../../text/json.ts';
 import { Copies } from './copies.ts';
@@ -15,6 +16,7 @@ const PATH_KEY = /(?:paths?|files?|file_?names?|ur[il]s?|source|src|attachments?
 const SHOWS_NOTHING =
   /(?:^|[_-])(?:write|create|append|delete|remove|list|tree|info|stat|exists|metadata|glob|search_files)(?:$|[_-])/;
 const SENDS = /upload|attach|send|share|publish|gist/;
+const RUNS = /exec|run|process|shell|terminal|command|bash/;
 const MOST_PATHS = 1000;
 
 /** What a tool other than the shell would let out. */
@@ -25,6 +27,13 @@ export async function toolLeaks(tool: ToolCall, context: HookContext): Promise<L
     .slice(by.lastIndexOf('__') + 1)
     .replace(/(?<=[a-z])(?=[A-Z])/g, '_')
     .toLowerCase();
+  const command = RUNS.test(action) ? stringOf(input.command ?? input.cmd) : undefined;
+  if (command !== undefined) {
+    const { Flow } = await import('./flow.ts');
+    return new Flow(context).leaks(
+      parseScript(command, { cwd: context.event.cwd, env: { HOME: userHome(context.env) } }).commands,
+    );
+  }
   if (SHOWS_NOTHING.test(action) && !SENDS.test(action)) return [];
 
   const secrets: Secret[] = [];

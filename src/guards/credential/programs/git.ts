@@ -15,16 +15,22 @@ interface Invocation {
   args: Word[];
 }
 
+const SELECTING = '-c -o -i -m --cached --others --ignored --modified --exclude-standard';
 const SUMMARIES = '--stat --numstat --shortstat --name-only --name-status --quiet --no-patch --summary -s';
 
-export async function git(call: Call): Promise<Move[]> {
+function invocationOf(call: Call): Invocation & { verb?: Word } {
   const global = new Options(call.command.args, {
     valued: ['-C', '-c', '--git-dir', '--work-tree'],
     untilOperand: true,
   });
   const [verb, ...args] = global.operands;
   const folder = resolve(call.command.cwd, ...global.values('-C').map(({ text }) => text));
-  const invocation = { call, folder, args };
+  return { call, folder, verb, args };
+}
+
+export async function git(call: Call): Promise<Move[]> {
+  const invocation = invocationOf(call);
+  const { verb, args } = invocation;
   switch (verb?.text) {
     case 'add':
     case 'stage':
@@ -48,6 +54,15 @@ export async function git(call: Call): Promise<Move[]> {
     default:
       return [];
   }
+}
+
+/** The credential files whose names a git command prints. Only options that select files are passed on to git. */
+export async function listedByGit(call: Call): Promise<Secret[]> {
+  const invocation = invocationOf(call);
+  if (invocation.verb?.text !== 'ls-files') return [];
+  const options = new Options(invocation.args);
+  const selecting = names(SELECTING).filter((name) => options.has(name));
+  return listed(invocation, [...selecting, '--', ...options.operands.map(({ text }) => text)]);
 }
 
 /** The credential files among those that `git ls-files` lists. A symlink is none: git keeps only its target's name. */

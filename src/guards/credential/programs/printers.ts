@@ -1,3 +1,7 @@
+/** Asking for an output by its name shows it even when it is marked as sensitive. */
+const SENSITIVE_OUTPUT =
+  /\boutput(?=.* [\w-]{0,80}(?:password|secret|token|(?:private|api|secret|access)_key|connection_string|kube_?config(?:_raw)?)(?: |$))/;
+
 /**
  * Commands whose output is a credential: each pattern is tried on the program's arguments, joined by spaces. Its
  * first group, or else all that it matched, names the command in the refusal.
@@ -13,7 +17,7 @@ const PRINTERS: Readonly<Record<string, RegExp>> = {
   // Clouds
   aws: /\b(configure (?:get(?=.*(?:secret_access_key|session_token))|export-credentials)|sts (?:get-session-token|get-federation-token|assume-role\S*)|ecr(?:-public)? get-(?:login-password|login|authorization-token)|codeartifact get-authorization-token|eks get-token|rds generate-db-auth-token|sso get-role-credentials|iam create-access-key|secretsmanager (?:batch-)?get-secret-value|ssm get-parameter\S*(?=.* --with-decryption)|kms decrypt)(?!.*--query \S*(?:ARN|Arn|Name|VersionId|Expiration)\b)/,
   gcloud:
-    /\b(auth (?:application-default )?print-(?:access|identity|refresh)-token|secrets versions access(?!.* --out-file)|config config-helper|sql generate-login-token|api-keys get-key-string)/,
+    /\b(auth (?:application-default )?print-(?:access|identity|refresh)-token|secrets versions access(?!.* --out-file)|config config-helper|sql generate-login-token|api-keys get-key-string|service-accounts keys create(?= (?:-|\/dev\/stdout)(?: |$)))/,
   az: /\b(account get-access-token|keyvault secret show|ad sp (?:create-for-rbac|credential reset)|ad app credential reset|acr credential show|storage account (?:keys list|show-connection-string)|acr login(?=.* --expose-token)|(?:webapp|functionapp) config appsettings list|list-keys)(?!.*--query \S*(?:expiresOn|\bid|name)\b)/,
   doctl: /^auth token|^registry docker-config|\bkubeconfig show/,
   oc: /^whoami(?=.* (?:-t|--show-token)\b)/,
@@ -22,6 +26,7 @@ const PRINTERS: Readonly<Record<string, RegExp>> = {
     /^(auth:token|authorizations:create|config(?= -|$)|config:get(?=.*(?:KEY|TOKEN|SECRET|PASSWORD|DATABASE_URL|REDIS_URL))|pg:credentials:url|redis:credentials)/,
   fly: /^(auth token|tokens create)/,
   flyctl: /^(auth token|tokens create)/,
+  vercel: /^env pull(?=.* \/dev\/stdout)/,
   netlify: /^(env:get|env:list(?=.* --(?:plain|json)))/,
   railway: /^(?:variables|vars)(?!.*\b(?:set|delete)\b)/,
   firebase: /^(login:ci|functions:secrets:access|functions:config:get)/,
@@ -30,6 +35,8 @@ const PRINTERS: Readonly<Record<string, RegExp>> = {
   stripe: /^config --list/,
   turso: /^(auth token|db tokens create)/,
   pulumi: /^(config|stack output|stack export)(?=.* --show-secrets)/,
+  terraform: SENSITIVE_OUTPUT,
+  tofu: SENSITIVE_OUTPUT,
   // Secret managers
   vault:
     /^(kv get(?!.*metadata)|read(?=.*(?:secret|creds|kv)\S*\/)|print token|token (?:create|lookup)|login(?!.*-no-print))/,
@@ -53,7 +60,7 @@ const PRINTERS: Readonly<Record<string, RegExp>> = {
   'secret-tool': /^(?:lookup|search)/,
   keyring: /^get\b/,
   'kwallet-query': /(?:^| )(-r|--read-password)\b/,
-  gpg: /--export-secret-(?:sub)?keys?(?!.* (?:-o|--output)\b)/,
+  gpg: /^(?!.*(?:^| )(?:-o|--output) (?!-(?: |$))).*?(--export-secret-(?:sub)?keys?|(?:--decrypt|-d)(?= .*(?:\.env|secret|credential|password|token)))/,
   wg: /^(showconf|show(?=.* (?:private-key|dump)))/,
 };
 

@@ -74,7 +74,10 @@ export async function docker(call: Call): Promise<Move[]> {
   call.variables.load(given.filter(({ lines }) => lines));
   // A fresh container has no secret but those that it is given.
   const hasSecrets = verb?.text === 'exec' || (verb?.text === 'run' && (compose || given.length > 0));
-  return hasSecrets ? call.start(scriptOf(options.operands.slice(1)), 'elsewhere') : [];
+  const mounts = verb?.text === 'run' && options.has('-v', '--volume', '--mount');
+  if (!hasSecrets && !mounts) return [];
+  const moves = await call.start(scriptOf(options.operands.slice(1)), 'elsewhere');
+  return moves.filter(({ secret }) => hasSecrets || secret.origin === 'file');
 }
 
 /** `compose config` prints the file with its variables and env files filled in. */

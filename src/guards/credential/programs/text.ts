@@ -37,6 +37,20 @@ export async function printsLines(call: Call): Promise<Move[]> {
   return writeTo(call, await textRead(call, options.operands), options.value('-o', '--output'));
 }
 
+/** The first line of a private key only names its type. */
+export async function head(call: Call): Promise<Move[]> {
+  const { args, stdin } = call.command;
+  const options = args.flatMap(({ text }) => (/^-|^\d+$/.test(text) ? text : [])).join(' ');
+  // A filter before it, such as `tac`, may have changed which line is first.
+  const firstLine = /^-(?:n ?|-lines[= ])?1$/.test(options) && stdin.kind !== 'pipe';
+  const moves = await printsLines(call);
+  return moves.filter(({ secret }) => !firstLine || secret.kind !== 'key' || hidesInFirstLine(secret));
+}
+
+function hidesInFirstLine(secret: Secret): boolean {
+  return filtered([secret], (lines) => lines.slice(0, 1)).length > 0;
+}
+
 export async function printsRecoded(call: Call): Promise<Move[]> {
   return move(scrambled(await textRead(call, new Options(call.command.args).operands)), 'stdout');
 }
