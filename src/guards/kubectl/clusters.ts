@@ -36,7 +36,11 @@ export class Clusters {
   #switches: Switch[] = [];
   readonly #read = new Map<string, Promise<Kubeconfig>>();
 
-  constructor(private readonly context: Pick<HookContext, 'config' | 'env'>) {}
+  /** Another machine's kubeconfig is not known, and the cluster that it bundles is not local. */
+  constructor(
+    private readonly context: Pick<HookContext, 'config' | 'env'>,
+    private readonly onThisMachine = true,
+  ) {}
 
   /** Call it for each command before `aimedAt`, and `record` after. */
   reach({ after, stdout }: Command): void {
@@ -53,11 +57,11 @@ export class Clusters {
   }
 
   async aimedAt(command: Command): Promise<Aim> {
-    if (isBundled(command)) return { local: true, names: [] };
+    if (isBundled(command)) return { local: this.onThisMachine, names: [] };
     const options = optionsOf(command);
     const files = this.#files(command);
     const key = files.join(delimiter);
-    if (!this.#read.has(key)) this.#read.set(key, Kubeconfig.read(files));
+    if (!this.#read.has(key)) this.#read.set(key, Kubeconfig.read(this.onThisMachine ? files : []));
     const kubeconfig = await (this.#read.get(key) as Promise<Kubeconfig>);
 
     const server = options.value(...SERVER, ...(command.program === 'helm' ? [] : ['-s']))?.text;

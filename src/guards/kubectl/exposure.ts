@@ -14,6 +14,13 @@ export interface Exposure {
   shape: Shape;
 }
 
+const SECRET_TYPE = /^secrets?(?:\.v1\.?)?$/i;
+const SECRET_MANIFEST = /(?<!(?:sealed|external)[-_]?)secrets?\.(?:ya?ml|json)$/i;
+/** A file of a mounted Secret, other than the public ones beside a service account's token. */
+const MOUNTED_SECRET = /^\/(?=(?:.*\/)?secrets?(?:-store)?\/)(?!.*(?:\/namespace|\.crt|\.[jt]s|\.py)$)/;
+const INTERPRETER = /^(?:node|python[\d.]*|ruby)$/;
+const VARIABLE_IN_CODE = /(?:process\.env|os\.environ(?:\.get)?|getenv|\bENV)(?:\.|[[(]["'])(\w{1,128})/g;
+
 export function exposureOf(call: KubectlCall): Exposure | undefined {
   const { options, words, inPod } = call;
   const [verb, second = ''] = words;
@@ -32,7 +39,9 @@ export function exposureOf(call: KubectlCall): Exposure | undefined {
   const secret = (what: string): Exposure => ({ rule: 'secret', what, shape });
   if (verb === 'get' && /\/secrets(?:[/?]|$)/.test(options.value('--raw')?.text ?? ''))
     return secret("a Secret's data");
-  if (printsData && namesSecrets(call)) return secret("a Secret's data");
+  // From this verbosity on, kubectl logs the body of each response.
+  const logsBodies = Number(options.value('-v', '--v')?.text) >= 8;
+  if ((printsData || logsBodies) && namesSecrets(call)) return secret("a Secret's data");
   if (verb === 'view-secret' || (verb === 'extract' && /^secret/.test(second))) return secret("a Secret's data");
   if ((verb === 'create' && second === 'token') || (verb === 'whoami' && options.has('-t', '--show-token'))) {
     return secret('a token');
@@ -51,11 +60,15 @@ function namesSecrets({ words: [verb, ...rest], options }: KubectlCall): boolean
       rest[0] === 'secret' && (options.has('--from-file', '--from-env-file') || literals.some((word) => !word.known))
     );
   }
+  if (verb === 'get' && options.values('-f', '--filename').some(({ text }) => SECRET_MANIFEST.test(text))) return true;
+  // In `kubectl get $name`, the type comes with the name from another call.
+  const listed = options.operands[1]?.from.flatMap(({ args }) => args) ?? [];
+  if (listed.some(({ text }) => SECRET_TYPE.test(text))) return true;
   const resources = verb === 'apply' ? rest.slice(1) : rest;
   const types = resources.flatMap((word, index) =>
     word.includes('/') ? word.split('/', 1) : index === 0 ? word.split(',') : [],
   );
-  return types.some((type) => /^secrets?(?:\.v1\.?)?$/i.test(type));
+  return types.some((type) => SECRET_TYPE.test(type));
 }
 
 function exposureInPod(command: Command): Exposure | undefined {
@@ -67,20 +80,31 @@ function exposureInPod(command: Command): Exposure | undefined {
   const dumps =
     (/^(?:env|printenv|export|declare)$/.test(program) && operands.every((text) => program === 'env' && text)) ||
     (program === 'set' && args.length === 0) ||
-    (/^(?:node|python[\d.]*|ruby)$/.test(program) &&
+    (INTERPRETER.test(program) &&
       texts.some((text) => /(?:process\.env|os\.environ|\bENV)(?:\.to_h)?(?:[),;\s]|$)/.test(text)));
   const files = [
     ...operands,
     ...command.redirects.filter(({ access }) => access === 'read').map(({ file }) => file.text),
   ];
-  const kinds = /^(?:cat|head|tail|less|more|strings|tr|xargs|base64|grep|sed|awk|od|xxd|echo)$/.test(program)
-    ? files.map((file) => knownFile(resolve('/', file))).filter((known) => known && (!known.holds || known.presumed))
+  const read = /^(?:cat|head|tail|less|more|strings|tr|xargs|base64|grep|sed|awk|od|xxd|echo)$/.test(program)
+    ? files
     : [];
+  const kinds = read
+    .map((file) => knownFile(resolve('/', file)))
+    .filter((known) => known && (!known.holds || known.presumed));
+  const mounted = read.some((file) => MOUNTED_SECRET.test(file.slice(0, 1024)));
   if (dumps || kinds.some((known) => known?.kind === 'environment'))
     return exposure("a pod's environment", 'variables');
-  if (kinds.length > 0 && program !== 'echo') return exposure('a credential file in a pod', 'value');
-  const printed =
-    program === 'printenv' ? operands : /^(?:echo|printf)$/.test(program) ? args.flatMap((word) => word.variables) : [];
-  const variable = printed.find(holdsSecret);
+  if ((kinds.length > 0 || mounted) && program !== 'echo') return exposure('a credential file in a pod', 'value');
+  const variable = printedVariables(command).find(holdsSecret);
   return variable ? exposure(`the variable ${variable} of a pod`, 'value') : undefined;
+}
+
+function printedVariables({ program, args }: Command): string[] {
+  if (program === 'printenv') return args.map(({ text }) => text);
+  if (program === 'echo' || program === 'printf') return args.flatMap((word) => word.variables);
+  const code = INTERPRETER.test(program) ? args.map(({ text }) => text).join(' ') : '';
+  // `!!process.env.KEY` and `len(os.environ["KEY"])` show nothing of the value.
+  if (/!!|\b(?:Boolean|bool|len)\(|\.length\b/.test(code)) return [];
+  return [...code.matchAll(VARIABLE_IN_CODE)].map((match) => match[1] ?? '');
 }

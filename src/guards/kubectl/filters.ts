@@ -36,7 +36,7 @@ export function swallows({ program, args }: Command, shape: Shape): boolean {
   const filter =
     new Options(args, { valued: ['-o'] }).operands.find(({ text }) => !/^(?:e|eval)$/.test(text))?.text ?? '.';
   const rest = filter.replace(
-    /\.data(?: ?\/\/ ?\{\})? ?\| ?(?:keys(?:_unsorted)?|length|has\([^)]{0,200}\)|map_values\(length\))/g,
+    /\.data(?: ?\/\/ ?\{\})? ?\| ?(?:keys(?:_unsorted)?|length|has\([^)]{0,200}\)|map_values\(length\)|to_entries ?(?:\[\]|\| ?\.\[\]) ?(?:\| ?)?\.key\b)|\.items ?\| ?length/g,
     '.name',
   );
   return (

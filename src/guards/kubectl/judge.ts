@@ -1,8 +1,10 @@
 import type { HookContext, Outcome, Refusal } from '../../pipeline/feature.ts';
+import type { Command } from '../../shell/script.ts';
 import { cliCommand } from '../../system/installation.ts';
 import { oneLine } from '../../text/printable.ts';
-import { readCall } from './call.ts';
-import { Clusters } from './clusters.ts';
+import { remoteOf } from '../production/remote.ts';
+import { type KubectlCall, readCall } from './call.ts';
+import { type Aim, Clusters } from './clusters.ts';
 import { type Exposure, exposureOf } from './exposure.ts';
 import { getsOut } from './flow.ts';
 import { mutationOf } from './mutation.ts';
@@ -15,10 +17,23 @@ const ROUTES: Record<Exposure['rule'], string> = {
     'List the names with `kubectl exec POD -- env | cut -d= -f1`, or print one harmless variable with `kubectl exec POD -- printenv LOG_LEVEL`.',
 };
 
+const HAND_OVER = 'Put the real command in your answer, for the operator to run.';
+
 export async function judgeKubectl(context: HookContext): Promise<Outcome> {
-  const { config, env } = context;
   const { commands } = context.script();
-  const clusters = new Clusters(context);
+  const refusals = await judgeShell(commands, new Clusters(context), context);
+  for (const command of commands) {
+    const remote = remoteOf(command);
+    if (!remote?.machine) continue;
+    // What the other machine prints goes wherever the output of `ssh` goes.
+    for (const inner of remote.commands) if (inner.stdout.kind === 'shown') inner.stdout = command.stdout;
+    refusals.push(...(await judgeShell(remote.commands, new Clusters(context, false), context)));
+  }
+  return { refusals };
+}
+
+async function judgeShell(commands: readonly Command[], clusters: Clusters, context: HookContext): Promise<Refusal[]> {
+  const { config, env } = context;
   const consumers = commands.filter(
     ({ args, stdin }) => stdin.kind === 'text' || args.some(({ from }) => from.length > 0),
   );
@@ -34,19 +49,27 @@ export async function judgeKubectl(context: HookContext): Promise<Outcome> {
       refuse({ rule: `kubectl.${exposure.rule}`, found, route: ROUTES[exposure.rule] });
     }
     const action = call && !refusals.has('kubectl.mutation') && mutationOf(call, config.guards.production.commands);
-    const aim = action ? await clusters.aimedAt(command) : undefined;
-    if (action && aim && !aim.local) {
-      const name = oneLine(aim.names[0] ?? '', 200);
-      const cli = cliCommand(env);
-      refuse({
-        rule: 'kubectl.mutation',
-        found: `${oneLine(action, 200)} would change ${name ? `\`${name}\`, which is not a local cluster` : 'a cluster whose context is not known'}.`,
-        route:
-          'Check it with `--dry-run=server` or `kubectl diff`, or name a local cluster with `--context`. Put the real command in your answer, for the operator to run.',
-        operator: `\`${cli} allow kubectl.mutation --for 15m\` lifts this rule; guards.kubectl.localContexts lists the contexts that an agent may change; \`${cli} config set guards.kubectl.mode warn\` (or off) changes the guard.`,
-      });
+    if (call && action) {
+      const aim = await clusters.aimedAt(command);
+      if (!aim.local) refuse(mutationRefusal(call, action, aim, cliCommand(env)));
     }
     clusters.record(command);
   }
-  return { refusals: [...refusals.values()] };
+  return [...refusals.values()];
+}
+
+function mutationRefusal({ words }: KubectlCall, action: string, aim: Aim, cli: string): Refusal {
+  const name = oneLine(aim.names[0] ?? '', 200);
+  const hasDryRun = !/^(?:exec|rsh|cp|debug|edit|certificate)$|^rollout (?!undo)/.test(
+    words[0] === 'rollout' ? words.join(' ') : (words[0] ?? ''),
+  );
+  const look = hasDryRun
+    ? 'Check it with `--dry-run=server` or `kubectl diff`'
+    : 'Only look, with `kubectl describe` or `kubectl logs`';
+  return {
+    rule: 'kubectl.mutation',
+    found: `${oneLine(action, 200)} would change ${name ? `\`${name}\`, which is not a local cluster` : 'a cluster whose context is not known'}.`,
+    route: `${look}, or name a local cluster with \`--context\`. ${HAND_OVER}`,
+    operator: `\`${cli} allow kubectl.mutation --for 15m\` lifts this rule; guards.kubectl.localContexts lists the contexts that an agent may change; \`${cli} config set guards.kubectl.mode warn\` (or off) changes the guard.`,
+  };
 }

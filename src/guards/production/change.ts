@@ -1,12 +1,15 @@
 import { Options } from '../../shell/options.ts';
 import type { Command, Word } from '../../shell/script.ts';
+import { literal } from '../../shell/word.ts';
 import { clientChange, clientNamed, describeWrite } from './clients.ts';
+import { statementsOf } from './consoles.ts';
 import type { Files } from './files.ts';
 import { hostChange } from './hosts.ts';
 import { asCommand, scriptCalls, scriptChanges } from './scripts.ts';
-import { sqlWrite } from './statements.ts';
-import { changingWords, isRehearsal, subcommands } from './subcommand.ts';
+import { datasetsIn } from './statements.ts';
+import { changingWords, isRehearsal, leading, subcommands } from './subcommand.ts';
 import { SCRIPT_VARIABLES, TOOLS, type Tool } from './tools.ts';
+import { unlistedChange } from './unlisted.ts';
 
 export type Kind = 'infrastructure' | 'deploy' | 'script' | 'migration' | 'data' | 'server';
 
@@ -29,6 +32,9 @@ const ROWS = new Map(
     ),
   ),
 );
+
+/** What a script is given to read, such as a dump of production, is not what it changes. */
+const DATA_FILE = /\.(?:md|txt|csv|tsv|jsonl|ndjson|xlsx|log|sql|dump|bak|gz|zip|tar)$/;
 
 export function toolNamed(program: string): Tool | undefined {
   return ROWS.get(program)?.tool;
@@ -55,28 +61,29 @@ export function changesOf(command: Command, files: Files, extra: readonly string
   const known = toolChange(command, files) ?? hostChange(command) ?? configuredChange(command, extra);
   if (known) return [known];
   if (/^(?:1|true|yes)$/i.test((env.get('DRY_RUN') ?? env.get('DRYRUN'))?.text ?? '')) return [];
-  return scriptCalls(command)
-    .filter(scriptChanges)
-    .map(({ name, args: given, before }) => ({
-      kind: 'script',
-      action: `The script ${name.text}`,
-      tool: { variables: SCRIPT_VARIABLES },
-      args: [name, ...before, ...given],
-    }));
+  const calls = scriptCalls(command);
+  if (calls.length === 0) return ROWS.has(program) ? [] : present(unlistedChange(command));
+  return calls.filter(scriptChanges).map(({ name, args: given, before }) => ({
+    kind: 'script',
+    action: `The script ${name.text}`,
+    tool: { variables: SCRIPT_VARIABLES },
+    args: [name, ...before, ...given.filter(({ text }) => !DATA_FILE.test(text))],
+  }));
 }
 
-function toolChange({ program, args }: Command, files: Files): Change | undefined {
+function toolChange(command: Command, files: Files): Change | undefined {
+  const { program, args } = command;
   const row = ROWS.get(program);
   if (!row) return undefined;
-  const { kind, tool } = row;
-  const statements = statementsOf(program, args, tool);
-  if (statements.length > 0 && !args.some(({ text }) => text === '--local')) {
-    const action = describeWrite(
-      program,
-      sqlWrite,
-      statements.map((word) => files.spelledOut(word)),
-    );
-    return action ? { kind: 'data', action, tool, args } : undefined;
+  const { kind } = row;
+  const isShared = subcommands(args).some((reading) => leading(row.tool.shared, reading));
+  const tool = isShared ? { ...row.tool, only: undefined } : row.tool;
+  const statements = statementsOf(command, tool, files);
+  if (statements) {
+    const { language, sources } = statements;
+    const action = describeWrite(program, language, sources);
+    const named = sources.flatMap((source) => datasetsIn(source ?? '')).map(literal);
+    return action ? { kind: 'data', action, tool, args, named } : undefined;
   }
   const words = changingWords(tool, args);
   if (words === undefined) return undefined;
@@ -87,14 +94,6 @@ function toolChange({ program, args }: Command, files: Files): Change | undefine
   // What `config:set NODE_ENV=production` assigns is data.
   const assigns = kind === 'deploy' && /(?:^|[ :])(?:set|setenv)$/.test(words);
   return { kind, action, tool, args: assigns ? args.filter(({ text }) => !/^\w+=/.test(text)) : args };
-}
-
-function statementsOf(program: string, args: Word[], tool: Tool): Word[] {
-  if (program === 'bq')
-    return args.some(({ text }) => text === 'query') ? args.filter(({ text }) => /\s/.test(text)) : [];
-  // CloudWatch Logs has a query language of its own under the same option.
-  const valued = args.some(({ text }) => text === 'logs') ? [] : (tool.sql?.split(' ') ?? []);
-  return new Options(args, { valued }).values(...valued);
 }
 
 /** A copy changes only its destination, and a download changes nothing. */

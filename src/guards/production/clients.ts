@@ -87,7 +87,7 @@ export function describeWrite(
   return keyword || sources.includes(undefined) ? `${program}, with statements that cannot be read here,` : undefined;
 }
 
-function inputOf(command: Command, files: Files): string | undefined {
+export function inputOf(command: Command, files: Files): string | undefined {
   const { stdin, cwd } = command;
   if (stdin.kind === 'none') return '';
   if (stdin.kind === 'file') return files.read(stdin.file, cwd);

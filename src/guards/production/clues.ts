@@ -14,7 +14,7 @@ export interface Clue {
   text: string;
   /** Where it is, for the refusal. Never the value of a variable. */
   where: string;
-  /** A build mode, a folder or a setting: it gives way when another clue names a different stage. */
+  /** A build mode, a source, a folder or a setting: it gives way when another clue names a different stage. */
   weak?: boolean;
 }
 
@@ -23,6 +23,8 @@ export type ClueContext = Pick<HookContext, 'project' | 'env'>;
 const FREE_TEXT =
   /^(?:-m|--?(?:message|msg|description|comment|title|body|notes?|reason|tags?|labels?|annotations?|exclude|skip-tags|password|build-arg|build-env|meta))$/;
 const BUILD_MODE = /^(?:--mode|--configuration|(?:NODE|BABEL|RAILS|RACK|MIX)_ENV)$/;
+/** What a copy or a restore reads from. */
+const SOURCE = /^--(?:copy-)?(?:source|from)\b|snapshot/;
 /** The last word of a setting or variable that says where something goes. */
 const AIMING_WORD =
   /^(?:env|environment|stage|workspace|profile|project|cluster|context|namespace|ns|target|hosts?|pghost|server|addr|endpoint|db|database|dbname|service|url|uri|dsn|account|stack|app|bucket|config|kubeconfig|inventory|module|file|path|tier|dest|destination)$/;
@@ -68,13 +70,13 @@ export function argumentClues(args: readonly Word[], tool: Tool, context: ClueCo
     if (glued && value.text === 'true') return [{ text: flagText(glued), where: `\`${glued}\`` }];
     if (/^--(?:branch|ref)$/.test(option) && value.text.includes('/')) return [];
     const clues = /\s/.test(value.text) && !/^(?:\$\(|\{)|[=;]/.test(value.text) ? [] : valueClues(value, context);
-    return BUILD_MODE.test(option) ? weakened(clues) : clues;
+    return BUILD_MODE.test(option) || SOURCE.test(option) ? weakened(clues) : clues;
   });
 }
 
 // The option `--stage` names no stage.
 function flagText(flag: string): string {
-  return /^-[a-z]/.test(flag) ? `${flag} ${flag.slice(2)}` : flag.replace(/^--(?:stage|preview|test)\b/, '');
+  return /^-[a-z]/i.test(flag) ? `${flag} ${flag.slice(2)}` : flag.replace(/^--(?:stage|preview|test)\b/, '');
 }
 
 /** A plain value names a target. Of `KEY=value` settings, only those count whose key says where something goes. */

@@ -20,7 +20,10 @@ export const productionGuard: Guard = {
     async PreToolUse(context) {
       const { event, env, config } = context;
       if (event.tool?.shell === undefined) return undefined;
-      const words = context.script().commands.flatMap(({ cwd, args }) => [cwd, ...args.map((word) => word.text)]);
+      // A short option may have its value glued on, as in `-hprod-db`.
+      const words = context
+        .script()
+        .commands.flatMap(({ cwd, args }) => [cwd, ...args.map(({ text }) => text.replace(/^-[a-z]/i, '$& '))]);
       const everything = [event.tool.shell, ...words, ...Object.values(env)].join('\n');
       const suspect = AIMED_ELSEWHERE.test(event.tool.shell) || productionTest(config.guards.production)(everything);
       return suspect ? (await import('./judge.ts')).judgeProduction(context) : undefined;

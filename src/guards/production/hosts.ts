@@ -26,8 +26,7 @@ export function hostChange(command: Command): Change | undefined {
     const named = verb?.text === 'push' && remote && /^[\w.-]+$|heroku|dokku/.test(remote.text) && !options.has('-n');
     return named ? { ...change('git push', [remote]), kind: 'deploy' } : undefined;
   }
-  const request =
-    program === 'curl' ? curlRequest(args) : /^(?:https?|xh)$/.test(program) ? httpieRequest(args) : undefined;
+  const request = HTTP_CLIENTS.get(program)?.(args);
   if (!request || !/^(?:POST|PUT|PATCH|DELETE)$/.test(request.method)) return undefined;
   const { method, urls, body } = request;
   // These endpoints take a POST to answer a question.
@@ -43,6 +42,22 @@ interface Request {
   method: string;
   urls: Word[];
   body: string;
+}
+
+const HTTP_CLIENTS = new Map([
+  ['curl', curlRequest],
+  ['wget', wgetRequest],
+  ['http', httpieRequest],
+  ['https', httpieRequest],
+  ['xh', httpieRequest],
+]);
+
+function wgetRequest(args: Word[]): Request {
+  const bodies = ['--post-data', '--post-file', '--body-data', '--body-file'];
+  const options = new Options(args, { valued: [...bodies, '--method', '--header', '-O', '-o', '-P'] });
+  const body = options.value(...bodies)?.text;
+  const method = options.value('--method')?.text.toUpperCase() ?? (body === undefined ? 'GET' : 'POST');
+  return { method, urls: options.operands, body: body ?? '' };
 }
 
 function curlRequest(args: Word[]): Request {
@@ -70,7 +85,7 @@ function httpieRequest(args: Word[]): Request {
 const MACHINE_CHANGES: Record<string, string> = {
   'rm rmdir unlink shred mv cp ln chmod chown truncate dd tee touch mkdir kill pkill killall reboot shutdown halt poweroff useradd userdel usermod':
     '',
-  'systemctl supervisorctl pm2 rc-service service':
+  'systemctl supervisorctl pm2 rc-service service nginx apachectl caddy':
     '(\\S+ )?(start|stop|restart|reload|enable|disable|mask|kill|delete|daemon-reload)',
   'apt apt-get yum dnf apk pip pip3 npm pnpm yarn gem bundle composer':
     'install|i|ci|add|remove|uninstall|purge|upgrade|update',

@@ -24,8 +24,8 @@ interface Runner {
 }
 
 const DOCKER =
-  '-u --user -w --workdir -v --volume -p --publish -f --file --name --network --entrypoint --platform --mount --profile --project-name';
-const DOCKER_PLACE = '--context -H --host -e --env --env-file';
+  '-u --user -w --workdir -v --volume -p --publish --name --network --entrypoint --platform --mount --profile';
+const DOCKER_PLACE = '--context -H --host -e --env --env-file -f --file --project-name';
 
 // biome-ignore format: one runner a line
 const RUNNERS: [program: RegExp, runner: Runner][] = [

@@ -7,13 +7,16 @@ import { wordsOf } from './names.ts';
 const CHANGING = new Set(
   `deploy redeploy undeploy release publish ship promote rollout rollback migrate migration migrations seed push apply
   destroy teardown provision drop reset wipe purge truncate delete restore restart upload sync backfill import upgrade
-  update scale rotate flush`.split(/\s+/),
+  update scale rotate flush cleanup grant revoke`.split(/\s+/),
 );
-/** One of these in a name outweighs the words above: `deploy:check`, `migrate:status`, `sync-from-prod`. */
+/** One of these in a name outweighs the words above: `deploy:check`, `migrate:status`. */
 const READING = new Set(
   `plan dry dryrun diff check status lint test tests spec validate verify preview list show log logs info history render
-  template generate gen make new create notes docs help from dump pull local`.split(/\s+/),
+  template notes docs help dump pull local readme changelog snapshots deps dependencies types`.split(/\s+/),
 );
+/** These do so too (`migration:create`, `sync-from-prod`), except in a name that ships: `deploy-new-version`. */
+const PREPARING = new Set(['generate', 'gen', 'make', 'new', 'create', 'from']);
+const SHIPPING = /^(?:deploy|redeploy|promote|ship|publish|rollout)$/;
 /** `assembleProdRelease` makes a release and ships nothing. */
 const BUILDING = new Set(['build', 'assemble', 'bundle', 'compile', 'package']);
 
@@ -44,6 +47,7 @@ export function scriptCalls(command: Command): ScriptCall[] {
   const { program, name, args } = command;
   const isPackageManager = PACKAGE_MANAGERS.test(program);
   if (TASK_RUNNERS.test(program)) return tasksOf(command);
+  if (program === 'cargo') return cargoBinary(args);
   if (!isPackageManager && !INTERPRETERS.test(program)) {
     const ours = SCRIPT_FILE.test(program) || /^(?!\/|.*(?:node_modules|venv)\/).*\//.test(name.text.slice(0, 1024));
     return ours || /^(?:re)?deploy\b/.test(program) ? [{ name, args, before: [], by: 'file' }] : [];
@@ -66,6 +70,13 @@ export function scriptCalls(command: Command): ScriptCall[] {
   return builtIn && !explicit ? [] : [{ name: script, args: rest, before, by: 'package' }];
 }
 
+function cargoBinary(args: Word[]): ScriptCall[] {
+  const options = new Options(args, { valued: ['--bin', '-p', '--package', '--features', '--profile'] });
+  const [verb, ...given] = options.operands;
+  const name = options.value('--bin') ?? options.value('-p', '--package');
+  return verb?.text === 'run' && name ? [{ name, args: given, before: [], by: 'file' }] : [];
+}
+
 function tasksOf({ program, args }: Command): ScriptCall[] {
   const options = new Options(args, { valued: VALUED });
   if (options.has('--just-print', '--recon', '--show', '--list', '--summary')) return [];
@@ -73,7 +84,9 @@ function tasksOf({ program, args }: Command): ScriptCall[] {
   const operands = options.operands.filter(({ text }) => !text.includes('='));
   const tasks = program === 'rails' ? operands.slice(0, 1) : operands.slice(0, 16);
   // In `make build-prod deploy-staging`, the first task is no argument of the second.
-  const harmless = tasks.filter(({ text }) => wordsOf(text).some((word) => READING.has(word) || BUILDING.has(word)));
+  const harmless = tasks.filter(
+    ({ text }) => onlyLooks(wordsOf(text)) || wordsOf(text).some((word) => BUILDING.has(word)),
+  );
   return tasks.map((name) => ({
     name,
     args: args.filter((word) => word !== name && !harmless.includes(word)),
@@ -95,6 +108,8 @@ export function scriptChanges({ name, args, by }: ScriptCall): boolean {
           .map(({ text }) => text);
   if (args.some(({ text }) => /^--(?:check|plan|diff|status|list|preview)$|^DRY_?RUN=(?:1|true|yes)$/i.test(text)))
     return false;
+  // A script that rehearses by default is told to go ahead.
+  const confirmed = args.some(({ text }) => /^--(?:apply|execute|commit|no-dry-run|dry-run=false)$/.test(text));
   // `deploy/prod.sh` has its verb in its folder.
   const own = by === 'file' ? basename(name.text) : name.text;
   const folder =
@@ -106,8 +121,13 @@ export function scriptChanges({ name, args, by }: ScriptCall): boolean {
     const words = [...step.split(' '), ...verbs.flatMap((verb) => verb.split(':'))];
     const builds = words.some((word) => BUILDING.has(word));
     const changing = words.filter((word) => CHANGING.has(word) && !(builds && (word === 'release' || word === folder)));
-    return changing.length > 0 && !words.some((word) => READING.has(word));
+    return (changing.length > 0 || confirmed) && !onlyLooks(words);
   });
+}
+
+function onlyLooks(words: string[]): boolean {
+  const ships = SHIPPING.test(words[0] ?? '');
+  return words.some((word) => READING.has(word) || (!ships && PREPARING.has(word)));
 }
 
 /** The same call as a command of its own, for a script that is a tool: `yarn prisma`, `python manage.py`. */

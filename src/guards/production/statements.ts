@@ -70,6 +70,19 @@ export function databasesIn(text: string): string[] {
   return [...text.matchAll(naming)].map((match) => match[1] ?? '');
 }
 
+/** In a warehouse, the first part of the written table's name is its project or dataset. */
+export function datasetsIn(text: string): string[] {
+  const naming =
+    /\b(?:delete(?: from)?|(?:insert|merge)(?: into)?|update|table(?: if (?:not )?exists)?) `?([\w.-]{1,256})\.\w/gi;
+  return [...text.replace(/\s+/g, ' ').matchAll(naming)].map((match) => match[1] ?? '');
+}
+
+const WRITING_METHOD =
+  /(?:\.|->|::)((?:bulk_|get_or_|find_or_|force|firstOr)?(?:create|update|upsert|insert|save|delete|destroy|truncate|drop|execute|perform|deliver|dispatch|delay|call|run|clear|flush|purge|reset)(?:_\w{1,32}|[A-Z]\w{0,32})?\b|\w{1,32}!(?!=))/;
+
+/** Ruby, Python or PHP for the app's console, judged by the names of the methods that it calls. */
+export const codeWrite: Language = (text) => WRITING_METHOD.exec(text)?.[1];
+
 const READING_REDIS =
   /^(?:get|mget|getrange|getbit|strlen|exists|type|p?ttl|p?expiretime|keys|[hsz]?scan|randomkey|dbsize|dump|object|info|ping|echo|time|role|lastsave|select|auth|hello|quit|exit|multi|exec|discard|monitor|p?subscribe|pubsub|command|bit(?:count|pos)|pfcount|h(?:get|getall|mget|keys|vals|len|exists|strlen|randfield|ttl)|l(?:range|len|index|pos)|s(?:members|card|m?ismember|randmember|inter|union|diff)|z(?:(?:rev)?(?:range(?:byscore|bylex)?|rank)|card|(?:lex)?count|m?score|randmember)|x(?:len|(?:rev)?range|read|info|pending)|geo(?:pos|dist|hash|search)|\w+_ro|json\.(?:m?get|type|objkeys|\w+len)|ft\.(?:search|info|aggregate|_list)|ts\.(?:m?get|m?range|info)|(?:config|slowlog) (?:get|len)|client (?:list|info|id|getname)|memory (?:usage|stats|doctor)|latency (?:latest|history|doctor)|cluster (?:info|nodes|slots|shards|keyslot)|acl (?:list|users|whoami|cat)|module list|script exists)(?: |$)/i;
 

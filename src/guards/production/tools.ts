@@ -17,12 +17,17 @@ export interface Tool {
   unless?: string;
   /** Options that carry SQL. With one of them, the statement decides. */
   sql?: string;
+  /** Subcommands that open a SQL console, or one for the app's own code. What they are given decides. */
+  sqlConsole?: string;
+  codeConsole?: string;
   /** A pattern for the names of the variables that aim it. */
   variables?: string;
   /** Options whose values are no target. */
   ignores?: string;
   /** No other options, and no operands, name the target. */
   only?: string;
+  /** Subcommands that `only` does not hold for, since they work on something shared. */
+  shared?: string;
   /** Subcommands that choose the target of later calls. */
   selects?: string;
   /** Options and variables that outrank that choice. */
@@ -60,15 +65,16 @@ export const TOOLS: Partial<Record<Kind, Record<string, Tool>>> = {
     helmfile: { changes: 'apply|sync|destroy|delete', cluster: true, variables: 'HELMFILE_ENVIRONMENT' },
     skaffold: { changes: 'run|deploy|dev|delete|apply', cluster: true, variables: 'SKAFFOLD_(PROFILE|NAMESPACE)' },
     flux: { changes: 'reconcile|suspend|resume|delete|create|bootstrap|install|uninstall', unless: '--export', cluster: true },
+    'istioctl linkerd cilium velero': { verbs: true, reads: 'manifest|install-cni', cluster: true },
     argocd: { verbs: true, changes: 'app (actions run|terminate-op)', reads: 'context|app (manifests|resources)', variables: 'ARGOCD_SERVER' },
     eksctl: { verbs: true, changes: 'drain', reads: 'utils write-kubeconfig', variables: AWS },
     kops: { when: '--yes|-y', variables: `KOPS_CLUSTER_NAME|${CLOUD}` },
     nomad: { verbs: true, changes: '(job )?(run|revert|dispatch)', variables: 'NOMAD_(ADDR|NAMESPACE)' },
     'vault bao consul': { changes: 'write|delete|kv (put|patch|delete|destroy|rollback|import|metadata delete)|policy (write|delete)|(secrets|auth) (enable|disable)', variables: 'VAULT_(ADDR|NAMESPACE)|CONSUL_HTTP_ADDR' },
-    aws: { changes: '[a-z][\\w-]* [a-z][\\w-]*', reads: 'configure|sso|sts|login|logout|history|\\S+ ((batch-|admin-)?(describe|list|get|head|search|lookup|filter|validate|estimate|simulate|select|check|download|test|generate|detect)(-\\S+)?|ls|presign|query|scan|tail|wait|help|package|decrypt|encrypt|update-kubeconfig|st(art|op)-(query|live-tail|session)|(create|delete)-change-set)', unless: '--no-execute-changeset|--generate-cli-skeleton|help$', sql: '--sql --query-string --statement', ignores: '--query --value --secret-string --payload --item --key --body --message-body', variables: AWS },
-    gcloud: { verbs: true, changes: '(alpha |beta )?(functions call|(scheduler jobs|workflows) run)', reads: '(alpha |beta )?(config|auth|components|deploy \\S+ (list|describe))', selects: 'config (set (core/)?project|configurations activate)', chosenBy: '--project --configuration CLOUDSDK_CORE_PROJECT CLOUDSDK_ACTIVE_CONFIG_NAME', ignores: '--set-env-vars --update-env-vars --image', variables: GOOGLE },
+    aws: { changes: '[a-z][\\w-]* [a-z][\\w-]*', reads: 'configure|sso|sts|login|logout|history|\\S+ ((batch-|admin-)?(describe|list|get|head|search|lookup|filter|validate|estimate|simulate|select|check|download|test|generate|detect)(-\\S+)?|ls|presign|query|scan|tail|wait|help|package|decrypt|encrypt|update-kubeconfig|st(art|op)-(query|live-tail|session)|(create|delete)-change-set)', unless: '--no-execute-changeset|--generate-cli-skeleton|help$|--endpoint-url[ =]http://(localhost|127\\.0\\.0\\.1)\\S*', sql: '--sql --query-string --statement', ignores: '--query --value --secret-string --payload --item --key --body --message-body', variables: AWS },
+    gcloud: { verbs: true, sqlConsole: 'sql connect', changes: '(alpha |beta )?(functions call|(scheduler jobs|workflows) run)', reads: '(alpha |beta )?(config|auth|components|deploy \\S+ (list|describe))', selects: 'config (set (core/)?project|configurations activate)', chosenBy: '--project --configuration CLOUDSDK_CORE_PROJECT CLOUDSDK_ACTIVE_CONFIG_NAME', ignores: '--set-env-vars --update-env-vars --image', variables: GOOGLE },
     gsutil: { changes: 'cp|mv|rsync|rm|rb|mb|setmeta|\\S+ (set|ch)', unless: 'rsync (-\\w+ )*-\\w*n\\w*', variables: GOOGLE },
-    bq: { changes: 'rm|mk|load|update|cp|insert|truncate', variables: GOOGLE },
+    bq: { changes: 'rm|mk|load|update|cp|insert|truncate', sqlConsole: 'query', variables: GOOGLE },
     az: { verbs: true, changes: 'webapp deployment source config-zip', reads: 'account|config|configure|extension', unless: '--what-if', selects: 'account set', chosenBy: '--subscription', ignores: '--settings --value --image', variables: 'AZURE_DEFAULTS_GROUP' },
     azd: { changes: 'up|down|deploy|provision', unless: '--preview', selects: 'env select', chosenBy: '-e --environment', variables: 'AZURE_ENV_NAME' },
     'doctl hcloud linode-cli oci scw': { verbs: true, reads: 'auth|context|kubernetes cluster kubeconfig', variables: 'DIGITALOCEAN_CONTEXT|HCLOUD_CONTEXT|OCI_CLI_PROFILE' },
@@ -78,10 +84,10 @@ export const TOOLS: Partial<Record<Kind, Record<string, Tool>>> = {
   deploy: {
     'vercel vc': { changes: '', reads: 'build|dev|pull|ls|list|logs?|inspect|whoami|login|logout|link|switch|help|open|curl|bisect|\\S+ (ls|list|pull|inspect|status|run)' },
     'netlify ntl netlify-cli': { verbs: true },
-    wrangler: { verbs: true, changes: 'publish', unless: '--local', sql: '--command', variables: 'CLOUDFLARE_ENV' },
-    'fly flyctl': { verbs: true, changes: 'launch|machines? run', reads: 'scale show|auth', unless: '--build-only', chosenBy: '-a --app -c --config FLY_APP', ignores: '--build-target --dockerfile --image', variables: 'FLY_APP' },
-    heroku: { verbs: true, changes: 'container:release|ps:type|pg:killall', reads: 'run(:detached)?|git:\\S+|plugins\\S*', sql: '-c --command', variables: 'HEROKU_APP' },
-    railway: { verbs: true, when: '--set(-from-stdin)?', reads: 'run', selects: '(environment|env|link)(?! (new|delete|rm|edit))', chosenBy: '-e --environment', variables: 'RAILWAY_ENVIRONMENT(_NAME)?' },
+    wrangler: { verbs: true, changes: 'publish', reads: 'd1 migrations create', unless: '--local', sql: '--command', variables: 'CLOUDFLARE_ENV' },
+    'fly flyctl': { verbs: true, changes: 'launch|machines? run', reads: 'scale show|auth', sqlConsole: '(postgres|pg|mpg) connect', unless: '--build-only', chosenBy: '-a --app -c --config FLY_APP', ignores: '--build-target --dockerfile --image', variables: 'FLY_APP' },
+    heroku: { verbs: true, changes: 'container:release|ps:type|pg:killall', reads: 'run(:detached)?|git:\\S+|plugins\\S*', sql: '-c --command', sqlConsole: '(pg:)?psql', variables: 'HEROKU_APP' },
+    railway: { verbs: true, when: '--set(-from-stdin)?', reads: 'run', sqlConsole: 'connect', selects: '(environment|env|link)(?! (new|delete|rm|edit))', chosenBy: '-e --environment', variables: 'RAILWAY_ENVIRONMENT(_NAME)?' },
     'firebase firebase-tools': { verbs: true, reads: 'emulators:\\S+|target:\\S+', selects: 'use', chosenBy: '-P --project', variables: GOOGLE },
     supabase: { verbs: true, changes: 'migration repair', reads: 'start|stop', unless: '--local', selects: 'link', chosenBy: '--db-url --project-ref', variables: 'SUPABASE_(DB_URL|PROJECT_ID)' },
     'serverless sls': { changes: 'deploy|remove|rollback|invoke', reads: 'deploy list|invoke local', unless: '--noDeploy', variables: `STAGE|${AWS}` },
@@ -89,14 +95,16 @@ export const TOOLS: Partial<Record<Kind, Record<string, Tool>>> = {
     sst: { changes: 'deploy|remove|dev|secrets? (set|remove|load)', variables: `SST_STAGE|${AWS}` },
     eb: { changes: 'deploy|create|terminate|setenv|scale|swap|restore|upgrade', selects: 'use', variables: AWS },
     amplify: { changes: 'push|publish|delete|env remove', selects: 'env checkout', variables: AWS },
-    'copilot render dokku koyeb pscale neonctl turso': { verbs: true, variables: AWS },
+    'copilot render dokku koyeb neonctl func shopify sf databricks modal': { verbs: true, variables: AWS },
+    'pscale turso': { verbs: true, sqlConsole: '(db )?shell' },
+    wp: { verbs: true, changes: 'search-replace', sqlConsole: 'db (query|cli)', only: '--ssh --url --http' },
     kamal: { verbs: true, changes: 'setup|\\S+ boot' },
     'cap mina dep': { changes: '(\\S+ )?(deploy(:(?!check)\\S+)?|rollback|\\S+:(restart|start|stop))' },
     'eas eas-cli': { changes: 'submit|update|deploy|(update|channel|branch|env):(edit|delete|republish|rollback|create|update)' },
     'convex zappa chalice vapor deployctl': { changes: 'deploy|undeploy|update|rollback|delete|import|env (set|remove)' },
     doppler: { changes: 'secrets (set|delete|upload)', variables: 'DOPPLER_CONFIG' },
     gh: { changes: 'workflow run|(secret|variable) (set|delete|remove)', ignores: '-b -R --repo' },
-    'docker podman docker-compose': { changes: '(compose |container |service |stack |volume |system |image |network )?(up|down|run|rm|rmi|stop|start|restart|kill|create|update|scale|deploy|rollback|prune)', only: '--context -H --host', selects: 'context use', chosenBy: '--context -H --host DOCKER_HOST DOCKER_CONTEXT', variables: 'DOCKER_(HOST|CONTEXT)' },
+    'docker podman docker-compose': { changes: '(compose |container |service |stack |volume |system |image |network )?(up|down|run|rm|rmi|stop|start|restart|kill|create|update|scale|deploy|rollback|prune)', only: '--context -H --host', shared: 'stack|service', ignores: '--image', selects: 'context use', chosenBy: '--context -H --host DOCKER_HOST DOCKER_CONTEXT', variables: 'DOCKER_(HOST|CONTEXT)' },
     pm2: { changes: 'deploy', reads: 'deploy( \\S+){1,2} (list|curr|current|prev|previous|ref)' },
   },
   migration: {
@@ -107,11 +115,11 @@ export const TOOLS: Partial<Record<Kind, Record<string, Tool>>> = {
     'typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm': { changes: 'migration:(run|revert)|schema:(sync|drop)|query', variables: FRAMEWORK },
     'mikro-orm': { changes: 'migration:(up|down|fresh)|seeder:run', when: '--run', variables: FRAMEWORK },
     'node-pg-migrate db-migrate migrate-mongo sql-migrate': { changes: 'up|down|redo|reset', variables: FRAMEWORK },
-    'rails rake': { changes: '(\\S+ )?(db|data):(migrate|rollback|drop|reset|seed|setup|create|prepare|purge|truncate_all|(schema|structure|fixtures):load)\\S*|runner|r', reads: '\\S+:status', variables: FRAMEWORK },
-    'manage.py django-admin django': { changes: 'migrate|flush|loaddata|createsuperuser|changepassword|reset_db|clearsessions', unless: '--plan|--check', variables: FRAMEWORK },
+    'rails rake': { changes: '(\\S+ )?(db|data):(migrate|rollback|drop|reset|seed|setup|create|prepare|purge|truncate_all|(schema|structure|fixtures):load)\\S*', reads: '\\S+:status', sqlConsole: 'db|dbconsole', codeConsole: 'runner|r|console|c', variables: FRAMEWORK },
+    'manage.py django-admin django': { changes: 'migrate|flush|loaddata|createsuperuser|changepassword|reset_db|clearsessions', unless: '--plan|--check', sqlConsole: 'dbshell', codeConsole: 'shell(_plus)?', variables: FRAMEWORK },
     alembic: { changes: 'upgrade|downgrade|stamp', unless: '--sql', variables: `ALEMBIC_CONFIG|${FRAMEWORK}` },
     flask: { changes: 'db (upgrade|downgrade|stamp)', unless: '--sql', variables: FRAMEWORK },
-    artisan: { changes: 'migrate(:(fresh|refresh|reset|rollback))?|db:(seed|wipe)', unless: '--pretend', variables: FRAMEWORK },
+    artisan: { changes: 'migrate(:(fresh|refresh|reset|rollback))?|db:(seed|wipe)', unless: '--pretend', codeConsole: 'tinker', variables: FRAMEWORK },
     console: { changes: 'doctrine:(migrations:(migrate|execute)|(schema|database):(update|drop|create)|fixtures:load)', unless: '--dump-sql', variables: FRAMEWORK },
     mix: { changes: 'ecto\\.(migrate|rollback|drop|reset|create|setup|load)', variables: FRAMEWORK },
     'dotnet dotnet-ef': { changes: '(ef )?database (update|drop)', ignores: '-c', variables: FRAMEWORK },
