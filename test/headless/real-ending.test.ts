@@ -31,7 +31,11 @@ describe.each(HARNESSES)('%s leaves no process behind', (harness) => {
   test(`after ${harness === 'claude' ? 'SIGINT' : 'SIGTERM'}`, async () => {
     const place = await stuckWorker(harness);
     const args = [CLI, 'headless', ...place.runArguments(['default'])];
-    const runner = spawn(process.execPath, args, { cwd: place.project, env: place.env, stdio: ['ignore', 'pipe', 'ignore'] });
+    const runner = spawn(process.execPath, args, {
+      cwd: place.project,
+      env: place.env,
+      stdio: ['ignore', 'pipe', 'ignore'],
+    });
     await place.asleep();
     runner.kill(harness === 'claude' ? 'SIGINT' : 'SIGTERM');
     const result = JSON.parse(await text(runner.stdout));
@@ -65,7 +69,11 @@ describe.each(HARNESSES)('%s leaves no process behind', (harness) => {
     process.kill(recordOf(started).supervisor.pid, 'SIGKILL');
     await eventually(() => processesOf(place)).toEqual([]);
     const waited = await place.headless(['wait', started.run]);
-    expect(waited.json).toMatchObject({ status: 'failed', reason: { code: 'supervisor_died' }, session: expect.any(String) });
+    expect(waited.json).toMatchObject({
+      status: 'failed',
+      reason: { code: 'supervisor_died' },
+      session: expect.any(String),
+    });
     expect(waited.code).toBe(1);
   });
 

@@ -4,11 +4,20 @@ import { describe, expect, test } from 'vitest';
 import { HARNESS_BIN } from '../support/scratch.ts';
 import { HARNESSES, putOnPath, SCHEMA, workplace } from './worker.ts';
 
-/** What the prompt cache compares. Where a request puts its cache marks is no part of that. */
+/** What the prompt cache compares. Cache marks, and the ids that Codex gives its items, are no part of that. */
 function cached({ model, system, instructions, tools, messages, input }) {
-  const parts = { model, system: system ?? instructions, tools, history: messages ?? input };
+  const parts = {
+    model,
+    system: system ?? instructions,
+    tools,
+    history: messages ?? input.map(({ id, ...item }) => item),
+  };
   const plain = (key, value) =>
-    key === 'cache_control' ? undefined : key === 'content' && typeof value === 'string' ? [{ type: 'text', text: value }] : value;
+    key === 'cache_control'
+      ? undefined
+      : key === 'content' && typeof value === 'string'
+        ? [{ type: 'text', text: value }]
+        : value;
   return JSON.parse(JSON.stringify(parts, plain));
 }
 
@@ -17,7 +26,8 @@ function expectToExtend(request, earlier) {
   expect({ ...head, history: history.slice(0, cached(earlier).history.length) }).toEqual(cached(earlier));
 }
 
-const createBase = (place, ...args) => place.headless(['base', 'create', 'api', 'default', '--input', 'Read it all', ...args]);
+const createBase = (place, ...args) =>
+  place.headless(['base', 'create', 'api', 'default', '--input', 'Read it all', ...args]);
 
 describe.each(HARNESSES)('%s', (harness) => {
   test("a fork extends its base's last request, and counts only its own spend", async () => {
@@ -66,13 +76,20 @@ describe.each(HARNESSES)('%s', (harness) => {
 test('a base asks for the one-hour cache, and a fork says how much of it was read', async () => {
   const place = await workplace('claude');
   place.write({ 'schema.json': JSON.stringify(SCHEMA) });
-  const written = { cache_creation_input_tokens: 900, cache_creation: { ephemeral_1h_input_tokens: 900, ephemeral_5m_input_tokens: 0 } };
+  const written = {
+    cache_creation_input_tokens: 900,
+    cache_creation: { ephemeral_1h_input_tokens: 900, ephemeral_5m_input_tokens: 0 },
+  };
   place.play({ ...place.answer({ n: 0 }), usage: written });
   const base = (await createBase(place, '--schema', 'schema.json')).json;
   expect(base).toMatchObject({ context_tokens: 1000, usage: { cache_write_1h_tokens: 900, cache_write_5m_tokens: 0 } });
   expect(place.sent()).toContain('"ttl":"1h"');
 
-  for (const [read, cache] of [[900, 'hit'], [899, 'partial'], [80, 'miss']]) {
+  for (const [read, cache] of [
+    [900, 'hit'],
+    [899, 'partial'],
+    [80, 'miss'],
+  ]) {
     place.play({ ...place.answer({ n: 1 }), usage: { cache_read_input_tokens: read } });
     const { json } = await place.headless(['run', '--fork', 'api', '--input', 'go']);
     expect(json).toMatchObject({ status: 'ok', output: { n: 1 }, cache, cache_share: read / 1000 });
@@ -87,7 +104,10 @@ test('a fork that has drifted from its base is refused, with the field', async (
   await createBase(place);
   const expectDrift = async (field, ...args) => {
     const { json } = await place.headless(['run', '--fork', 'api', '--input', 'go', ...args]);
-    expect(json).toMatchObject({ status: 'failed', reason: { code: 'base_drifted', message: expect.stringContaining(`${field} (`) } });
+    expect(json).toMatchObject({
+      status: 'failed',
+      reason: { code: 'base_drifted', message: expect.stringContaining(`${field} (`) },
+    });
   };
   await expectDrift('model', '--tier', 'low');
   await expectDrift('schema', '--schema', 'schema.json');

@@ -22,11 +22,15 @@ profiles:
   base: { instructions: "Say \\"grüß\\" first.", tier: low, dropVariables: [SHOP_*], guards: { credential: { mode: warn } } }
   child: { extends: base, instructions: Then stop., effort: high, keepVariables: [SHOP_KEPT] }
 `);
-    place.play(place.shell('echo "<$SHOP_GONE|$SHOP_KEPT|$WORKER_MODE_AGENT|$WORKER_MODE_LANE>"'), place.shell('cat .env'));
+    place.play(
+      place.shell('echo "<$SHOP_GONE|$SHOP_KEPT|$WORKER_MODE_AGENT|$WORKER_MODE_LANE>"'),
+      place.shell('cat .env'),
+    );
     const env = { SHOP_GONE: 'gone', SHOP_KEPT: 'kept', WORKER_MODE_AGENT: 'ana', WORKER_MODE_LANE: 'ui' };
     expect((await place.work(['child'], { env })).json).toMatchObject({ status: 'ok', blocks: [] });
     expect(place.requests[0].model).toMatch(harness === 'claude' ? /sonnet/ : /gpt-5.5/);
-    for (const text of ['Say \\"grüß\\" first.\\n\\nThen stop.', '"effort":"high"', '<|kept||>']) expect(place.sent()).toContain(text);
+    for (const text of ['Say \\"grüß\\" first.\\n\\nThen stop.', '"effort":"high"', '<|kept||>'])
+      expect(place.sent()).toContain(text);
   });
 
   test("only the profile's MCP servers start, and a call to one needs no approval", async () => {
@@ -37,11 +41,15 @@ profiles:
       '.mcp.json': JSON.stringify({ mcpServers: { other: server('foreign') } }),
       '.claude/settings.json': JSON.stringify({ enableAllProjectMcpServers: true }),
     });
-    if (harness === 'codex') await place.run('codex', ['mcp', 'add', 'other', '--', process.execPath, ...server('foreign').args]);
+    if (harness === 'codex')
+      await place.run('codex', ['mcp', 'add', 'other', '--', process.execPath, ...server('foreign').args]);
     const notes = { ...server('wanted'), env: { NOTE: '${NOTE}' } };
     place.configure(JSON.stringify({ profiles: { notes: { extends: 'review', mcpServers: { notes } } } }));
     place.play(harness === 'claude' ? { tool: 'mcp__notes__wanted' } : { tool: 'wanted', namespace: 'mcp__notes' });
-    expect((await place.work(['notes'], { env: { NOTE: 'passed on' } })).json).toMatchObject({ status: 'ok', denials: [] });
+    expect((await place.work(['notes'], { env: { NOTE: 'passed on' } })).json).toMatchObject({
+      status: 'ok',
+      denials: [],
+    });
     expect(place.sent()).toContain('note=passed on');
     expect([place.has('started-wanted'), place.has('started-foreign')]).toEqual([true, false]);
   });
@@ -75,7 +83,10 @@ profiles:
     place.play(place.shell('cat .env'));
     const args = harness === 'claude' ? ['-p', '--allowedTools', 'Bash'] : ['exec', '-'];
     const env = { WORKER_RUN: '1', AGENTIHOOKS_WORKER_RUN: '1', WORKER_MODE_AGENT: 'ana' };
-    const pane = await place.cli(['select-profile', 'default', '--harness', harness, '--', ...args], { env, input: 'go' });
+    const pane = await place.cli(['select-profile', 'default', '--harness', harness, '--', ...args], {
+      env,
+      input: 'go',
+    });
     expect(pane, pane.stderr).toMatchObject({ code: 0 });
     for (const text of ['Rebase first', 'worker-mode blocked this']) expect(place.sent()).toContain(text);
     expect(place.sent()).not.toContain('Nobody will answer');
@@ -99,23 +110,36 @@ test('an extra tool rule allows that and no more', async () => {
   expect([place.has('allowed'), place.has('other')]).toEqual([true, false]);
 });
 
-test('a --bg job gets the flag and the guards, and the next job of its daemon gets neither', async () => {
+test('a --bg job gets the flag and the guards, and the flag does not reach the next job of its daemon', async () => {
   const place = await workplace('claude');
   const password = generate('{{alnum:24}}');
   const trusted = { [place.project]: { hasTrustDialogAccepted: true } };
   place.write({
     '.env': `DB_PASSWORD=${password}\n`,
-    '~/.claude/.claude.json': JSON.stringify({ hasCompletedOnboarding: true, customApiKeyResponses: { approved: ['dummy'] }, projects: trusted }),
+    '~/.claude/.claude.json': JSON.stringify({
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: ['dummy'] },
+      projects: trusted,
+    }),
   });
   const job = async (start, name, ...steps) => {
     place.play(...steps, place.shell(`echo "${name}=[$WORKER_RUN]"`));
-    const started = await start(['--bg', '--settings', '{"permissions":{"allow":["Bash"]},"worktree":{"bgIsolation":"none"}}', 'go']);
+    const started = await start([
+      '--bg',
+      '--settings',
+      '{"permissions":{"allow":["Bash"]},"worktree":{"bgIsolation":"none"}}',
+      'go',
+    ]);
     expect(started, started.stderr).toMatchObject({ code: 0 });
     await eventually(() => place.sent()).toMatch(new RegExp(`${name}=\\[1?\\]`));
   };
   try {
-    await job((args) => place.cli(['select-profile', 'default', '--worker', '--', ...args]), 'worker', place.shell('cat .env'));
-    await job((args) => place.run('claude', args), 'later');
+    await job(
+      (args) => place.cli(['select-profile', 'default', '--worker', '--', ...args]),
+      'worker',
+      place.shell('cat .env'),
+    );
+    await job((args) => place.run('claude', ['--permission-mode', 'dontAsk', ...args]), 'later');
   } finally {
     await place.run('claude', ['daemon', 'stop', '--any']);
   }

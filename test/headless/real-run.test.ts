@@ -24,7 +24,8 @@ describe.each(HARNESSES)('%s', (harness) => {
     expect(readFileSync(join(json.run_dir, 'result.json'), 'utf8')).toBe(stdout);
     expect(readFileSync(json.transcript, 'utf8')).toContain(json.session);
     expect(stderr).toMatch(/start .*\n.*tool +Bash .*\n.*text +All good.\n.*end +ok/);
-    for (const text of [`flag=1/${json.run}`, '--héllo $HOME', 'Nobody will answer']) expect(place.sent()).toContain(text);
+    for (const text of [`flag=1/${json.run}`, '--héllo $HOME', 'Nobody will answer'])
+      expect(place.sent()).toContain(text);
     expect(sessionsOf(place)).toEqual([]);
   });
 
@@ -101,8 +102,13 @@ describe.each(HARNESSES)('%s', (harness) => {
 [shell_environment_policy]\ninherit = "core"\nset = { WORKER_RUN = "0" }`,
     });
     place.play(place.shell('cat .env'), place.shell('echo "flag=$WORKER_RUN"'));
-    const { json, stderr } = await place.work(['default'], { env: { CLAUDE_CODE_SIMPLE: '1', CLAUDE_CODE_SAFE_MODE: '1' } });
-    expect(json).toMatchObject({ status: 'ok', blocks: [{ rule: expect.stringMatching(/^credential\./), tool: 'Bash' }] });
+    const { json, stderr } = await place.work(['default'], {
+      env: { CLAUDE_CODE_SIMPLE: '1', CLAUDE_CODE_SAFE_MODE: '1' },
+    });
+    expect(json).toMatchObject({
+      status: 'ok',
+      blocks: [{ rule: expect.stringMatching(/^credential\./), tool: 'Bash' }],
+    });
     expect(json.denials).toEqual([]);
     expect(stderr).toMatch(/block +\[credential\./);
     expect(place.sent()).toContain('flag=1');
@@ -111,7 +117,9 @@ describe.each(HARNESSES)('%s', (harness) => {
 
   test('no secret reaches the result line, the progress or the run folder', async () => {
     const place = await workplace(harness);
-    const [token, password, variable] = ['ghp_{{alnum:36}}', '{{alnum:20}}', '{{alnum:18}}'].map((form) => generate(form));
+    const [token, password, variable] = ['ghp_{{alnum:36}}', '{{alnum:20}}', '{{alnum:18}}'].map((form) =>
+      generate(form),
+    );
     const key = generate('{{pem:RSA PRIVATE KEY}}');
     place.write({ 'build.log': `DB_PASSWORD=${password}\n`, 'schema.json': '{}' });
     place.play(
@@ -123,7 +131,8 @@ describe.each(HARNESSES)('%s', (harness) => {
     const run = await place.work(['default', '--schema', 'schema.json'], { env: { DEPLOY_TOKEN: variable } });
     expect(run.json).toMatchObject({ status: 'ok', output: { said: expect.stringContaining('[REDACTED') } });
     const written = run.stdout + run.stderr + contentsOf(run.json.run_dir);
-    for (const secret of [token, password, variable, ...key.split('\n').slice(1, -2)]) expect(written).not.toContain(secret);
+    for (const secret of [token, password, variable, ...key.split('\n').slice(1, -2)])
+      expect(written).not.toContain(secret);
   });
 
   test("with a bound pane's environment, a worker sees no coordination and consumes none", async () => {
@@ -172,13 +181,10 @@ test('Codex trusts our hooks alone, and takes no typing into a shell', async () 
   const place = await workplace('codex');
   const unreviewed = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch unreviewed' }] }] };
   place.write({ '~/.codex/hooks.json': JSON.stringify({ hooks: unreviewed }) });
-  place.play(
-    { shell: 'sh', args: { tty: true, login: false, yield_time_ms: 300 } },
-    (body) => {
-      const session_id = Number(/session ID (\d+)/.exec(JSON.stringify(body.input))?.[1] ?? 1);
-      return { tool: 'write_stdin', args: { session_id, chars: 'touch typed\n' } };
-    },
-  );
+  place.play({ shell: 'sh', args: { tty: true, login: false, yield_time_ms: 300 } }, (body) => {
+    const session_id = Number(/session ID (\d+)/.exec(JSON.stringify(body.input))?.[1] ?? 1);
+    return { tool: 'write_stdin', args: { session_id, chars: 'touch typed\n' } };
+  });
   expect((await place.work()).json).toMatchObject({ status: 'ok', turns: 3 });
   expect([place.has('unreviewed'), place.has('typed')]).toEqual([false, false]);
 });
@@ -206,12 +212,21 @@ test('a cost limit, and a model that the harness replaces after an error', async
   expect((await place.work(['default', '--max-cost', '0.1'])).json.reason.code).toBe('cost_limit');
   const asked = place.requests[0].model;
   place.play(Object.assign(({ model }) => (model === asked ? { status: 400 } : { text: 'done' }), { repeat: true }));
-  expect((await place.work()).json).toMatchObject({ status: 'failed', exit_code: 0, reason: { code: 'model_replaced' } });
+  expect((await place.work()).json).toMatchObject({
+    status: 'failed',
+    exit_code: 0,
+    reason: { code: 'model_replaced' },
+  });
 });
 
 test("a subagent's calls are guarded too", async () => {
   const place = await workplace('claude');
-  const agent = { description: 'Look', prompt: 'Look around', subagent_type: 'general-purpose', run_in_background: false };
+  const agent = {
+    description: 'Look',
+    prompt: 'Look around',
+    subagent_type: 'general-purpose',
+    run_in_background: false,
+  };
   place.play({ tool: 'Agent', input: agent }, place.shell('cat .env'), { text: 'Nothing.' }, { text: 'Finished.' });
   expect((await place.work()).json).toMatchObject({ status: 'ok', turns: 2, blocks: [{ tool: 'Bash' }] });
   expect(sessionsOf(place)).toEqual([]);

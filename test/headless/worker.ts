@@ -42,27 +42,13 @@ export async function workplace(harness, options?) {
   return { ...withCommands(place, harness), ...STEPS[harness], requests: model.requests, sent, play };
 }
 
-/** A scratch project whose `claude` is this shell script, or is missing. */
-export function standIn(script?) {
-  const place = scratch();
-  place.env.PATH = ['/usr/bin', '/bin'].filter((folder) => !existsSync(join(folder, 'claude'))).join(delimiter);
-  if (script) putOnPath(place, 'claude', script);
-  return withCommands(place, 'claude');
-}
-
-/** Shell lines with which a stand-in plays a session in which our hooks ran. */
-export const BEGIN = `echo '{"event":"SessionStart","session":"s","blocks":[]}' >> "$WORKER_MODE_RECEIPTS"
-echo '{"type":"system","subtype":"init","session_id":"s"}'`;
-export const SUCCEED = `echo '{"type":"assistant","message":{"id":"m","content":[]}}'
-echo '{"type":"result","subtype":"success","is_error":false,"session_id":"s","result":"done"}'`;
-
 export function putOnPath(place, name, script) {
   place.write({ [`~/bin/${name}`]: `#!/bin/sh\n${script}\n` });
   chmodSync(join(place.home, 'bin', name), 0o755);
   place.env.PATH = join(place.home, 'bin') + delimiter + place.env.PATH;
 }
 
-function withCommands(place, harness) {
+export function withCommands(place, harness) {
   // Runs before the scratch folder is removed.
   onTestFinished(() => {
     for (const pid of processesOf(place)) if (processInfo(pid)) process.kill(pid, 'SIGKILL');
