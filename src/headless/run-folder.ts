@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, messageOf, UsageError } from '../errors.ts';
@@ -58,6 +58,8 @@ export interface RunRecord {
   sessionFile?: string;
   model?: string;
   tools?: string[];
+  /** Until then a `result.json` is not ours: the worker may write into an `--out` folder. */
+  concluded?: boolean;
 }
 
 export function runsFolder(env: Environment): string {
@@ -113,10 +115,13 @@ export function readRecord(dir: string): RunRecord | undefined {
   return record?.supervisor && record.inheritance ? ({ ...record, dir } as unknown as RunRecord) : undefined;
 }
 
-export function saveResult(result: RunResult): void {
-  writeFileAtomic.sync(runFile({ dir: result.run_dir }, 'result'), `${JSON.stringify(result)}\n`, { mode: 0o600 });
+export function saveResult(record: RunRecord, result: RunResult): void {
+  if (!record.concluded) rmSync(runFile(record, 'result'), { force: true, recursive: true });
+  saveRecord(Object.assign(record, { concluded: true }));
+  writeFileAtomic.sync(runFile(record, 'result'), `${JSON.stringify(result)}\n`, { mode: 0o600 });
 }
 
 export function readResult(run: { dir: string }): RunResult | undefined {
+  if (!readRecord(run.dir)?.concluded) return undefined;
   return parseObject(readText(runFile(run, 'result')) ?? '') as RunResult | undefined;
 }

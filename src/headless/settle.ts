@@ -15,7 +15,7 @@ import { endTree, GRACE } from './process-tree.ts';
 import { Receipts } from './receipts.ts';
 import { Redactor } from './redaction.ts';
 import type { Reason, RunResult } from './result.ts';
-import { type RunRecord, readRecord, readResult, runFile, saveRecord, saveResult } from './run-folder.ts';
+import { type RunRecord, readRecord, readResult, runFile, saveResult } from './run-folder.ts';
 import { despiteStore, markEnded, openRuns, removeRow } from './run-index.ts';
 import type { Workplace } from './run-plan.ts';
 import { describeEnding } from './timeline.ts';
@@ -84,8 +84,7 @@ async function abandon(record: RunRecord, env: Environment): Promise<RunResult> 
 
   const halt = statOf(runFile(record, 'stop')) ? STOPPED : SUPERVISOR_DIED;
   const result = resultOf(record, { report, hooks, halt, exitCode: null, truncated: false, complaint: '' });
-  saveRecord({ ...record, sessionFile: hooks.sessionFile });
-  saveResult(result);
+  saveResult({ ...record, sessionFile: hooks.sessionFile }, result);
   // Another process may be settling the same run, and have deleted it first.
   if (report.session) await forgetSession(record, report.session, env).catch(() => {});
   return result;

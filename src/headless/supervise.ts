@@ -13,7 +13,7 @@ import { waitForSlot } from './queue.ts';
 import { Redactor } from './redaction.ts';
 import type { Reason, RunResult, Step } from './result.ts';
 import { pruneRuns } from './retention.ts';
-import { type RunRecord, runFile, saveRecord, saveResult } from './run-folder.ts';
+import { type RunRecord, runFile, saveResult } from './run-folder.ts';
 import { despiteStore } from './run-index.ts';
 import type { RunPlan, Workplace } from './run-plan.ts';
 import { closeRun, forgetSession, STOPPED } from './settle.ts';
@@ -138,7 +138,7 @@ class Supervisor {
     const faultIn = schema && (await import('./schema.ts')).compileSchema(schema).faultIn;
     const { session, model, tools } = evidence.report;
     if (session) await forgetSession(record, session, place.env).catch((error: unknown) => this.#notice(error));
-    this.#guarded(() => saveRecord(Object.assign(record, { sessionFile: receipts.sessionFile, model, tools })));
+    Object.assign(record, { sessionFile: receipts.sessionFile, model, tools });
 
     const judge = (): RunResult =>
       resultOf(record, {
@@ -149,7 +149,7 @@ class Supervisor {
         sourceContext: plan.sourceContext,
       });
     // A result that cannot be saved is no `ok`: `wait` and `show` would tell another story.
-    this.#guarded(() => saveResult(judge()));
+    this.#guarded(() => saveResult(record, judge()));
     const result = judge();
     this.#aside(() => this.#say({ kind: 'end', text: describeEnding(result) }));
     return result;
@@ -182,11 +182,18 @@ class Supervisor {
   }
 
   #notice(error: unknown): void {
-    this.controls.onProgress?.({ kind: 'notice', text: this.#redactor.text(messageOf(error)) });
+    this.#tell({ kind: 'notice', text: this.#redactor.text(messageOf(error)) });
   }
 
   #say(step: Step): void {
-    const line = addToTimeline(this.record, step);
-    this.controls.onProgress?.(line);
+    this.#tell(addToTimeline(this.record, step));
+  }
+
+  #tell(step: Step): void {
+    try {
+      this.controls.onProgress?.(step);
+    } catch (error) {
+      this.#fail(error);
+    }
   }
 }

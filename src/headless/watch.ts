@@ -6,7 +6,7 @@ import { Receipts } from './receipts.ts';
 import type { Redactor } from './redaction.ts';
 import type { Reason, Step } from './result.ts';
 import { type RunRecord, runFile } from './run-folder.ts';
-import { StderrLog } from './stderr-log.ts';
+import { TextLog } from './text-log.ts';
 import { type Evidence, endedBy, HOOKS_NOT_LOADED } from './verdict.ts';
 
 const TOO_LONG = JSON.stringify({ type: 'worker-mode', message: 'A line of more than 64 MB was left out.' });
@@ -14,7 +14,9 @@ const TOO_LONG = JSON.stringify({ type: 'worker-mode', message: 'A line of more 
 /** Takes in what a harness and our hooks write during a run, and keeps the run's files. */
 export class Watch {
   readonly receipts: Receipts;
-  readonly #stderr: StderrLog;
+  readonly #stderr: TextLog;
+  /** The lines on stdout that are no events. */
+  readonly #noise: TextLog;
   #cutShort = false;
   #lostLine = false;
 
@@ -25,19 +27,23 @@ export class Watch {
     private readonly say: (step: Step) => void,
   ) {
     this.receipts = new Receipts(runFile(record, 'receipts'), redactor);
-    this.#stderr = new StderrLog(runFile(record, 'stderr'), redactor);
+    this.#stderr = new TextLog(runFile(record, 'stderr'), redactor);
+    this.#noise = new TextLog(runFile(record, 'transcript'), redactor);
   }
 
   /** Secrets go first, so that nothing made from the stream can hold one. */
   onStdout(line: string | undefined): void {
     const raw = parseObject(line ?? '');
-    const event = raw && this.redactor.json(raw);
-    const kept = event ? (event === raw ? line : JSON.stringify(event)) : this.redactor.text(line ?? TOO_LONG);
-    appendFileSync(runFile(this.record, 'transcript'), `${kept}\n`);
     this.#lostLine ||= line === undefined;
-    if (event || line?.startsWith('{')) this.#cutShort = !event;
-    if (!event) return;
+    if (raw || line?.startsWith('{')) this.#cutShort = !raw;
+    if (!raw) {
+      this.#noise.add(line ?? TOO_LONG);
+      return;
+    }
 
+    this.#noise.flush();
+    const event = this.redactor.json(raw);
+    appendFileSync(runFile(this.record, 'transcript'), `${event === raw ? line : JSON.stringify(event)}\n`);
     const steps = this.reader.read(event);
     // Claude Code announces a call before it is judged. Codex never mentions one that was refused.
     if (!this.reader.follow) steps.splice(0).forEach(this.say);
@@ -50,12 +56,14 @@ export class Watch {
   }
 
   tick(): void {
+    this.#noise.tick();
     this.#stderr.tick();
     this.#catchUp();
   }
 
   /** Once nothing of the run is left to write. */
   finish(): void {
+    this.#noise.flush();
     this.#stderr.flush();
     this.#catchUp();
     this.receipts.scrub();

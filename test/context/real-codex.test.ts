@@ -13,7 +13,7 @@ test("a Codex worker gets the brain's notes, its reminders, and the failure of a
     'check.sh': '[ "$1" = --offline ] || { echo "error: no network"; exit 3; }',
   });
   const run = (...commands) =>
-    runCodex(place, codex, [...commands.map((cmd) => ({ tool: 'exec_command', input: { cmd } })), { text: 'done' }], {
+    runCodex(place, codex, [...commands.map((shell) => ({ shell })), { text: 'done' }], {
       env: { WORKER_RUN: '1' },
     });
   const opening = JSON.stringify((await run('sh check.sh', 'sh check.sh --offline')).requests[0]);

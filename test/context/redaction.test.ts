@@ -102,7 +102,7 @@ test('the operator is warned of a secret in the output of a failure', async () =
 test('under Codex the redacted text takes the place of the output', async () => {
   const result = await session(scratch(), { harness: 'codex' }).post('Bash', { command: './report' }, `a ${TOKEN} b`);
   expect(result.code).toBe(2);
-  expect(result.stderr.replace(MARKER, 'X')).toMatch(/^a X b\n/);
+  expect(result.stderr.replace(MARKER, 'X')).toMatch(/^worker-mode: the call did run\..*\na X b\n/);
 });
 
 test('in a worker under the real Claude Code, no token is written or reaches the model', async () => {

@@ -23,9 +23,11 @@ const textOf = (folder, ending) =>
 test.each(GUARDS.flatMap(({ rules }) => Object.keys(rules)))('%s has a row in the docs, and a test', (rule) => {
   const row = textOf('docs', '.md')
     .split('\n')
-    .find((line) => line.startsWith(`| \`${rule}\` |`));
+    .find((line) => line.startsWith(`| \`${rule}\` `));
   expect(row?.split(/(?<!\\)\|/).filter((cell) => cell.trim())).toHaveLength(4);
-  expect(
-    textOf('test/guards', '.test.ts') + textOf('test/cli', '.test.ts') + textOf('test/context', '.test.ts'),
-  ).toContain(rule);
+  // A guard's test names a rule in full, or has a table with the rest of the id as a key.
+  const [guard, name] = rule.split('.');
+  const key = name === '<name>' ? /'conditions\.\w/ : new RegExp(`['.]${name}'|^ +'?${name}'?:`, 'm');
+  const tests = guard === 'shell' ? textOf('test/shell', '.test.ts') : textOf('test/guards', `${guard}.test.ts`);
+  expect(key.test(tests), `no test of ${rule}`).toBe(true);
 });

@@ -12,6 +12,8 @@ const lines = (text) => text.trim().split(/\n\s*/);
 
 const BLOCKED = {
   mutation: lines(`
+    ssh bastion kubectl delete pod api-1
+    ssh edge-1 sudo k3s kubectl delete namespace shop
     kubectl -n shop delete pod api-0
     kubectl --namespace get --context shared-eu apply -k .
     /usr/local/bin/kubectl create namespace trial
@@ -59,6 +61,9 @@ const BLOCKED = {
     kind create cluster && aws eks update-kubeconfig --name kind-shop && kubectl delete pod a
     KUBECONFIG=missing.yaml kubectl delete pod a`),
   secret: lines(`
+    ssh bastion kubectl get secret db -o yaml
+    kubectl get secret db -v=8
+    kubectl get -f k8s/secret.yaml -o yaml
     kubectl get secret shop-db -o yaml
     kubectl get secrets -A -ojson
     kubectl get -o=yaml cm,secret
@@ -87,6 +92,8 @@ const BLOCKED = {
     kubectl config view --raw -o json | jq .users
     kubectl config view --raw=true -o jsonpath='{.users[0].user.token}'`),
   environment: lines(`
+    kubectl exec api -- cat /var/run/secrets/kubernetes.io/serviceaccount/token
+    kubectl exec api -- node -p process.env.STRIPE_SECRET_KEY
     kubectl exec api-0 -- printenv
     kubectl exec api-0 env
     kubectl -n shop exec -it api-0 -c app -- /usr/bin/env
@@ -104,6 +111,10 @@ const BLOCKED = {
 };
 
 const PASSING = lines(`
+  ssh bastion kubectl get pods
+  ssh bastion kubectl get secret db -o json | jq '.data | keys'
+  kubectl get secret db -v=6
+  kubectl exec api -- cat /var/run/secrets/kubernetes.io/serviceaccount/namespace
   kubectl
   kubectl get pods -l app=delete -o yaml
   kubectl -n apply get deploy scale

@@ -71,6 +71,8 @@ const BLOCKED = {
     az webapp restart -g shop -n shop-production
     vault kv put secret/prod/api url=x`),
   deploy: lines(`
+    shipctl deploy --env production
+    docker stack deploy -c stack.yml shop-prod
     vercel --prod
     npx vercel deploy --prebuilt --prod --yes
     vercel deploy --target=production
@@ -105,6 +107,9 @@ const BLOCKED = {
     DOCKER_HOST=ssh://deploy@prod-1 docker restart api
     git push production HEAD:release`),
   script: lines(`
+    ./deploy-new-version.sh production
+    python scripts/dedupe.py --env production --apply
+    cargo run --bin migrate -- --env production
     pnpm run deploy:production
     yarn deploy --env production
     pnpm --filter web deploy:prod
@@ -143,7 +148,6 @@ const BLOCKED = {
     npx sequelize-cli db:migrate:undo --env production
     RAILS_ENV=production bin/rails db:migrate
     bundle exec rake db:drop RAILS_ENV=production
-    rails runner -e production 'Order.delete_all'
     python manage.py migrate --settings=shop.settings.production
     DJANGO_SETTINGS_MODULE=shop.settings.prod uv run python manage.py flush
     python -m alembic -c alembic.prod.ini upgrade head
@@ -188,6 +192,12 @@ const BLOCKED = {
     redis-cli -h prod-cache --scan --pattern 'a:*' | xargs redis-cli -h prod-cache UNLINK
     printf 'GET a\nSET a 1\n' | redis-cli -h prod-cache
     dropdb -h prod-db shop
+    rails runner -e production 'Order.delete_all'
+    echo 'Order.update_all(paid: true)' | RAILS_ENV=production rails console
+    DJANGO_SETTINGS_MODULE=shop.settings.production python manage.py shell -c 'Order.objects.all().delete()'
+    echo 'DELETE FROM a' | fly postgres connect -a shop-prod-db
+    bq query --project_id=shop-prod 'DELETE FROM shop.orders WHERE true'
+    mysql -hprod-db -e 'DELETE FROM a'
     pg_restore --clean -h prod-db -d shop shop.dump
     heroku pg:psql -a shop-prod -c 'DELETE FROM a'
     wrangler d1 execute shop-prod --remote --command 'DROP TABLE a'
@@ -195,6 +205,8 @@ const BLOCKED = {
     docker run --rm postgres:16 psql -h prod-db -c 'DELETE FROM a'
     ssh prod-db "psql shop -c 'DELETE FROM a'"`),
   server: lines(`
+    wget --post-data amount=5 https://prod-api.shop.internal/refunds
+    ssh prod-1 sudo nginx -s reload
     ssh deploy@prod-web-1 sudo systemctl restart shop
     ssh -p 2222 web.prod.shop.internal 'cd /srv/shop && git pull'
     ssh prod-1 bash -s <<'SH'⏎rm -rf /srv/shop/uploads⏎SH
@@ -219,6 +231,15 @@ const BLOCKED = {
 };
 
 const PASSING = lines(String.raw`
+  rails runner -e production 'puts Order.count'
+  bq query --project_id=shop-prod 'SELECT count(*) FROM shop.orders'
+  shipctl deploy --env staging
+  shipctl deploy status --env production
+  wget https://prod-api.shop.internal/health
+  ./scripts/seed.sh prod-orders.csv
+  python scripts/dedupe.py --env production
+  aws rds restore-db-instance-from-db-snapshot --db-instance-identifier shop-staging --db-snapshot-identifier shop-prod-1
+  aws --endpoint-url http://localhost:4566 s3 mb s3://shop-prod
   cd infra/envs/prod && terraform init && terraform validate && terraform plan -destroy
   terraform workspace select production && terraform output
   terraform workspace select production && terraform plan; terraform workspace select staging && terraform apply

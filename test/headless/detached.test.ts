@@ -44,7 +44,7 @@ ${WORKER_MODE} headless wait ${name} > /dev/null || exit`;
 });
 
 test("a detached child outlives its parent's ending, but not its stop", async () => {
-  const place = queue();
+  const place = queue(3);
   const child = (name) =>
     `${WORKER_MODE} headless run default --detach --out ${name} --input 'touch ${name}-on; ${until('go')}' > /dev/null; ${until(`${name}-on`)}`;
   expect((await place.work(['default', '--input', child('kept')])).json.status).toBe('ok');

@@ -121,12 +121,12 @@ describe.each(HARNESSES)('%s', (harness) => {
       generate(form),
     );
     const key = generate('{{pem:RSA PRIVATE KEY}}');
-    place.write({ 'build.log': `DB_PASSWORD=${password}\n`, 'schema.json': '{}' });
+    place.write({ 'build.log': `DB_PASSWORD=${password}\nsent ${variable}\n`, 'schema.json': '{}' });
     place.play(
       place.edit(join(place.project, 'deploy.txt'), `${key}\n`),
       place.shell('cat build.log; exit 1'),
       place.shell(`echo ${token} > saved`),
-      place.answer({ said: `It is ${password}, or else ${variable}.` }),
+      place.answer({ said: `It is ${password}.` }),
     );
     const run = await place.work(['default', '--schema', 'schema.json'], { env: { DEPLOY_TOKEN: variable } });
     expect(run.json).toMatchObject({ status: 'ok', output: { said: expect.stringContaining('[REDACTED') } });
@@ -229,5 +229,6 @@ test("a subagent's calls are guarded too", async () => {
   };
   place.play({ tool: 'Agent', input: agent }, place.shell('cat .env'), { text: 'Nothing.' }, { text: 'Finished.' });
   expect((await place.work()).json).toMatchObject({ status: 'ok', turns: 2, blocks: [{ tool: 'Bash' }] });
-  expect(sessionsOf(place)).toEqual([]);
+  // Claude Code notes each subagent's type and description whether or not it keeps the session.
+  expect(sessionsOf(place).filter((file) => !file.endsWith('.meta.json'))).toEqual([]);
 });

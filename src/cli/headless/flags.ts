@@ -37,6 +37,6 @@ export function addRunFlags(command: Command): Command {
 }
 
 export async function runOptionsOf(profile: string | undefined, flags: RunFlags, origin: Origin): Promise<RunOptions> {
-  const schema = flags.schema === undefined ? undefined : readSchema(flags.schema, origin);
+  const schema = flags.schema === undefined ? undefined : await readSchema(flags.schema, origin);
   return { ...flags, profile, addDirs: flags.addDir, schema, input: await readInput(flags.input, origin) };
 }

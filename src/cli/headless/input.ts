@@ -5,27 +5,28 @@ import { messageOf, UsageError } from '../../errors.ts';
 import type { Origin } from '../../headless/session-plan.ts';
 import { safeText } from '../../pipeline/wording.ts';
 import { expandHome } from '../../system/environment.ts';
-import { readText, statOf } from '../../system/files.ts';
+import { statOf } from '../../system/files.ts';
 import type { JsonObject } from '../../text/json.ts';
 
 const LARGEST_INPUT = 10 * 1024 * 1024;
 
 /** The prompt that `--input` stands for: stdin, a file, or the text itself. */
 export async function readInput(given: string, { cwd, env }: Origin): Promise<string> {
-  if (given === '-') return readBounded(process.stdin, 'stdin');
+  if (given === '-') return readBounded(process.stdin, '--input stdin');
   const path = resolve(cwd, expandHome(given, env));
-  if (given !== '' && statOf(path)?.isDirectory() === false) return readBounded(createReadStream(path), path);
+  if (given !== '' && statOf(path)?.isDirectory() === false)
+    return readBounded(createReadStream(path), `--input ${path}`);
   if (!looksLikePath(given)) return given;
   throw new UsageError(
     `--input "${safeText(given)}" looks like a path, but there is no such file. To send it as text, pipe it to --input -.`,
   );
 }
 
-export function readSchema(given: string, { cwd, env }: Origin): JsonObject {
+export async function readSchema(given: string, { cwd, env }: Origin): Promise<JsonObject> {
   const path = resolve(cwd, expandHome(given, env));
+  const text = await readBounded(createReadStream(path), `--schema ${path}`);
   try {
-    const text = readText(path);
-    if (text === undefined) throw new Error('there is no such file');
+    if (text.trim() === '') throw new Error('it is empty');
     return JSON.parse(text);
   } catch (error) {
     throw new UsageError(`--schema ${path}: ${safeText(messageOf(error))}`);
@@ -52,6 +53,6 @@ async function readBounded(stream: Readable, name: string): Promise<string> {
     }
     return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
   } catch (error) {
-    throw new UsageError(`--input ${name}: ${messageOf(error)}`);
+    throw new UsageError(`${name}: ${messageOf(error)}`);
   }
 }

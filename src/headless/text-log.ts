@@ -3,8 +3,8 @@ import type { Redactor } from './redaction.ts';
 
 const LARGEST_BATCH = 1024 * 1024;
 
-/** The harness's stderr, saved a burst at a time: a line from the middle of a private key is no secret by itself. */
-export class StderrLog {
+/** A harness's plain text, saved a burst at a time: a line from the middle of a private key is no secret by itself. */
+export class TextLog {
   /** The last of what was saved. */
   tail = '';
   #held = '';
