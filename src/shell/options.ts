@@ -35,7 +35,9 @@ export class Options {
         for (let at = 1; at < text.length; at++) {
           const name = `-${text[at]}`;
           if (valued.includes(name)) {
-            this.given.push({ name, value: at + 1 < text.length ? tail(word, at + 1) : args[++index] });
+            // Go and Python programs take `-o=yaml`. In `cut -d=`, the sign is the value.
+            const start = text[at + 1] === '=' && at + 2 < text.length ? at + 2 : at + 1;
+            this.given.push({ name, value: start < text.length ? tail(word, start) : args[++index] });
             break;
           }
           this.given.push({ name });

@@ -14,9 +14,9 @@ test.each(CASES)('$id: $why', async ({ id, guard, tool, input, branch, expect: v
   else expect(rules.map((rule) => rule.split('.')[0])).toContain(guard);
 });
 
-const textOf = (folder, ending) =>
+const textOf = (folder, part) =>
   readdirSync(join(REPO, folder), { recursive: true })
-    .filter((name) => name.endsWith(ending))
+    .filter((name) => name.includes(part))
     .map((name) => readFileSync(join(REPO, folder, name), 'utf8'))
     .join('\n');
 
@@ -28,6 +28,6 @@ test.each(GUARDS.flatMap(({ rules }) => Object.keys(rules)))('%s has a row in th
   // A guard's test names a rule in full, or has a table with the rest of the id as a key.
   const [guard, name] = rule.split('.');
   const key = name === '<name>' ? /'conditions\.\w/ : new RegExp(`['.]${name}'|^ +'?${name}'?:`, 'm');
-  const tests = guard === 'shell' ? textOf('test/shell', '.test.ts') : textOf('test/guards', `${guard}.test.ts`);
+  const tests = guard === 'shell' ? textOf('test/shell', '.test.ts') : textOf('test/guards', guard);
   expect(key.test(tests), `no test of ${rule}`).toBe(true);
 });
