@@ -32,7 +32,7 @@ async function grant({ store, project, env, now }: Cli, rule: string, duration: 
   const { GUARDS } = await import('../guards/list.ts');
   const { config } = await loadConfig(project, env);
   const rules = [
-    ...GUARDS.flatMap((guard) => Object.keys(guard.rules)),
+    ...GUARDS.flatMap((guard) => Object.keys(guard.rules)).filter((id) => !id.endsWith('<name>')),
     ...config.conditions.map(({ name }) => `conditions.${name}`),
   ];
   if (!rules.includes(rule)) {

@@ -5,6 +5,7 @@ import type { Change } from '../config/edit.ts';
 import { ACCUMULATING, valueAt } from '../config/layer.ts';
 import { describeUntrusted, type LoadedConfig, loadConfig, projectConfigFile, userConfigFile } from '../config/load.ts';
 import { isTrusted, recordTrust, revokeTrust, trustHash } from '../config/trust.ts';
+import { URL_LOGIN } from '../secrets/known.ts';
 import { redact } from '../secrets/redact.ts';
 import { readText, statOf } from '../system/files.ts';
 import { cliCommand } from '../system/installation.ts';
@@ -67,7 +68,7 @@ async function show({ project, env }: Cli, json: boolean | undefined): Promise<v
   const { config } = loaded;
   const masked = config.fleet.url ? { ...config, fleet: { ...config.fleet, url: '(set, not shown)' } } : config;
   const shown: unknown = JSON.parse(JSON.stringify(masked), (_, value) =>
-    typeof value === 'string' ? redact(value) : value,
+    typeof value === 'string' ? redact(value.replace(URL_LOGIN, '***@')) : value,
   );
   if (json) printJson(shown);
   else print((await import('yaml')).stringify(shown).trimEnd());
@@ -82,26 +83,33 @@ async function change(
   const { project, env } = cli;
   const loaded = await loadConfig(project, env);
   const projectFile = projectConfigFile(project);
-  // The fleet's URL may hold a password, and a project's file gets committed.
-  const byDefault = statOf(projectFile) && !loaded.untrusted && !key.startsWith('fleet.');
+  const edit = describe(loaded);
+  // A project's file gets committed.
+  const isPrivate = key.startsWith('fleet') || ('value' in edit && holdsSecret(edit.value));
+  const byDefault = statOf(projectFile) && !loaded.untrusted && !isPrivate;
   const inProject = target.project || (!target.user && byDefault);
   const file = inProject ? projectFile : userConfigFile(env);
 
   const { editConfig } = await import('../config/edit.ts');
   const { default: writeFileAtomic } = await import('write-file-atomic');
-  const text = editConfig(readText(file) ?? '', file, key, describe(loaded));
+  const text = editConfig(readText(file) ?? '', file, key, edit);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   if (inProject && !loaded.untrusted) recordTrust(trustHash(project.id, text), file, env);
   await writeFileAtomic(file, text, inProject || statOf(file) ? {} : { mode: 0o600 });
-  print(`Changed ${key} in ${file}`);
+  print(`Changed ${key} in ${file}, for ${inProject ? 'this project' : 'all your projects (--project is for one)'}.`);
 
   const now = await loadConfig(project, env);
   report(now, cliCommand(env));
   const { parseLayer } = await import('../config/parse.ts');
-  const overriding = !inProject && !now.untrusted && parseLayer(readText(projectFile) ?? '', projectFile).layer;
-  if (!ACCUMULATING.includes(key) && valueAt(overriding, key.split('.')) !== undefined) {
+  const overriding = !inProject && parseLayer(readText(projectFile) ?? '', projectFile).layer;
+  const applies = !now.untrusted?.keys.some((withheld) => `${withheld}.`.startsWith(`${key}.`));
+  if (applies && !ACCUMULATING.includes(key) && valueAt(overriding, key.split('.')) !== undefined) {
     warn(`${projectFile} also sets ${key}, and wins in this project.`);
   }
+}
+
+function holdsSecret(value: string): boolean {
+  return URL_LOGIN.test(value) || redact(value) !== value;
 }
 
 async function trust({ project, env }: Cli, revoke: boolean | undefined): Promise<void> {

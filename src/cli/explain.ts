@@ -20,6 +20,7 @@ const COMMANDS_SHOWN = 200;
 export const addExplainCommand: AddCommands = (program, { env, cwd }) => {
   addCommand(program, 'explain <command...>', 'Judge a shell command without running it.', "explain 'cat .env | head'")
     .option('--json', 'print JSON')
+    .allowUnknownOption()
     .action(async (words: string[], { json }: { json?: boolean }) => {
       const { examine } = await import('../pipeline/judge.ts');
       const command = words.length === 1 ? words[0] : words.map(shellQuote).join(' ');

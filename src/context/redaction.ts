@@ -3,7 +3,7 @@ import { isAllowedPath, newTo, withoutAllowed } from '../guards/secret/exemption
 import { describe } from '../guards/secret/wording.ts';
 import type { Feature, HookContext, Outcome } from '../pipeline/feature.ts';
 import { documentOf } from '../secrets/document.ts';
-import { findEverywhere, variablesIn } from '../secrets/known.ts';
+import { findEverywhere, knownIn } from '../secrets/known.ts';
 import { replaceSecrets } from '../secrets/redact.ts';
 import type { Secret } from '../secrets/secret.ts';
 import { stringOf } from '../text/json.ts';
@@ -45,9 +45,9 @@ async function redactOutput(context: HookContext): Promise<Outcome | undefined> 
 }
 
 async function secretsToHide(text: string, context: HookContext): Promise<Secret[]> {
-  const { secret, credential } = context.config.guards;
+  const { secret } = context.config.guards;
   if (!secret.redactOutput) return [];
-  let secrets = withoutAllowed(findEverywhere(text, variablesIn(text, context.env, credential.variables)), context);
+  let secrets = withoutAllowed(findEverywhere(text, knownIn(text, context)), context);
   if (secrets.length === 0 || secret.allowPaths.length === 0) return secrets;
   // Only the values that an exempt file really holds are exempt: `cat fixture other` shows the fixture's alone.
   for (const path of [...new Set(sources(text, secrets, context))].slice(0, MOST_SOURCES)) {

@@ -3,17 +3,14 @@ import { findProject } from '../project/repository.ts';
 import { isSecretName } from '../secrets/names.ts';
 import { parseScript } from '../shell/parse.ts';
 import type { Script } from '../shell/script.ts';
-import type { Store } from '../store/store.ts';
 import type { Environment } from '../system/environment.ts';
 import { FLAG_VARIABLES } from '../worker-mode.ts';
 import type { HookEvent } from './event.ts';
 import type { HookContext } from './feature.ts';
 import { countToolCalls } from './tool-calls.ts';
+import { type Arrival, isTwin } from './twins.ts';
 
-export interface Circumstances {
-  env: Environment;
-  now: number;
-  store: Store;
+export interface Circumstances extends Arrival {
   dryRun?: boolean;
 }
 
@@ -21,8 +18,9 @@ const MODE_VARIABLES: readonly string[] = [...FLAG_VARIABLES, 'WORKER_RUN_ID', '
 
 export async function createContext(
   event: HookEvent,
-  { env: fullEnv, now, store, dryRun = false }: Circumstances,
+  circumstances: Circumstances,
 ): Promise<{ context: HookContext; loaded: LoadedConfig }> {
+  const { env: fullEnv, now, store, dryRun = false } = circumstances;
   const env = without(fullEnv, (name) => MODE_VARIABLES.includes(name));
   const project = findProject(event.startFolder);
   const loaded = await loadConfig(project, env);
@@ -35,8 +33,9 @@ export async function createContext(
     return text === undefined ? { commands: [] } : parseScript(text, { cwd: event.cwd, env: without(env, isSecret) });
   });
   const toolCalls = once(() => countToolCalls(store, actor, event, now));
+  const twin = once(() => isTwin(event, circumstances));
   return {
-    context: { event, config, project, env, now, store, actor, script, toolCalls, refusals: [], dryRun },
+    context: { event, config, project, env, now, store, actor, script, toolCalls, isTwin: twin, refusals: [], dryRun },
     loaded,
   };
 }

@@ -5,7 +5,7 @@ import { LIMITS } from '../limits.ts';
 import { isObject, type JsonObject, stringOf } from '../text/json.ts';
 import type { Circumstances } from './context.ts';
 import { type EventName, type HarnessName, isEventName } from './event.ts';
-import { type HookResult, runEvent } from './run.ts';
+import { type HookResult, runEvent, SILENCE } from './run.ts';
 import { describeRefusal, safeText } from './wording.ts';
 
 export interface Invocation extends Circumstances {
@@ -15,8 +15,6 @@ export interface Invocation extends Circumstances {
   /** The hook process's folder. */
   cwd: string;
 }
-
-const SILENCE: HookResult = { exitCode: 0, stdout: '', stderr: '', emitted: () => {}, workloads: [] };
 
 /** One payload in, one response out. It keeps no state between calls, and never throws. */
 export async function handlePayload(read: () => Uint8Array, invocation: Invocation): Promise<HookResult> {

@@ -17,7 +17,16 @@ export async function serve(
 ): Promise<never> {
   const env = { ...process.env };
   const store = new Store(stateHome(env), STORE_PATIENCE);
-  const result = await handlePayload(readStdin, { event, harness, env, store, now: Date.now(), cwd: currentFolder() });
+  const invocation = {
+    event,
+    harness,
+    env,
+    store,
+    now: Date.now(),
+    cwd: currentFolder(),
+    registration: process.argv[1],
+  };
+  const result = await handlePayload(readStdin, invocation);
   saveCaches?.(result.workloads);
   try {
     write(1, result.stdout);

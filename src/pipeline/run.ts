@@ -22,6 +22,8 @@ export interface HookResult extends HookResponse {
   workloads: string[];
 }
 
+export const SILENCE: HookResult = { exitCode: 0, stdout: '', stderr: '', emitted: () => {}, workloads: [] };
+
 /** guards → context features → coordination (panes only) → budget → response */
 export async function runEvent(
   event: HookEvent,
@@ -31,10 +33,13 @@ export async function runEvent(
   const { env, store, now } = circumstances;
   const { context, loaded } = await createContext(event, circumstances);
   const tally = new Tally(context);
+  // These have no id to be counted by, and nothing in them for a guard to refuse.
+  if ((event.name === 'SessionStart' || event.name === 'Stop') && context.isTwin()) return SILENCE;
   tally.add({ notices: loaded.problems.map((problem) => `config skipped: ${problem}`) });
-  if (event.name === 'SessionStart') {
-    tally.add({ notices: flagNotices(env, event.harness) });
-    if (loaded.untrusted) tally.add({ notices: [describeUntrusted(loaded.untrusted, cliCommand(env))] });
+  if (event.name === 'SessionStart') tally.add({ notices: flagNotices(env, event.harness) });
+  // At a prompt too: a pull can change the file in the middle of a session.
+  if (loaded.untrusted && (event.name === 'SessionStart' || event.name === 'UserPromptSubmit')) {
+    tally.add({ notices: [describeUntrusted(loaded.untrusted, cliCommand(env))] });
   }
 
   await runGuards(GUARDS, tally);

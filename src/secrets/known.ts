@@ -1,4 +1,6 @@
+import type { Config } from '../config/schema.ts';
 import type { Environment } from '../system/environment.ts';
+import { throughColour, withoutColour } from './colour.ts';
 import { isSecretName } from './names.ts';
 import { findSecrets, withoutOverlaps } from './scan.ts';
 import type { Secret } from './secret.ts';
@@ -10,13 +12,17 @@ export type KnownSecret = Omit<Secret, 'start' | 'end'>;
 const MOST_KNOWN = 200;
 const SHORTEST = 8;
 
+/** The user and password of a URL. The password is its group. */
+export const URL_LOGIN = /(?<=:\/\/)[^\s/:@]{0,500}(?::([^\s/]{0,500}))?@/;
+
 /** The values of the secret variables that occur in the text, whatever their shape. */
 export function variablesIn(text: string, env: Environment, alsoSecret: readonly string[]): KnownSecret[] {
   const known: KnownSecret[] = [];
+  const plain = withoutColour(text);
   for (const [name, value = ''] of Object.entries(env)) {
     if (value.length < SHORTEST) continue;
     const listed = alsoSecret.includes(name);
-    if (!(listed || isSecretName(name)) || !text.includes(value)) continue;
+    if (!(listed || isSecretName(name)) || !plain.includes(value)) continue;
     // With POSTGRES_PASSWORD=postgres, the word must not vanish from every output.
     if (listed || isPassword(value) || (value.length >= 16 && !isStandIn(value))) {
       known.push({ kind: 'variable', label: `value of ${name}`, value });
@@ -25,8 +31,26 @@ export function variablesIn(text: string, env: Environment, alsoSecret: readonly
   return known;
 }
 
+export interface Setting {
+  env: Environment;
+  config: Config;
+}
+
+/** Those, and the passwords in the URLs that we were given ourselves. */
+export function knownIn(text: string, { env, config }: Setting): KnownSecret[] {
+  const logins = [config.fleet.url, config.brain.url].flatMap((url = '') => {
+    const value = URL_LOGIN.exec(url)?.[1] ?? '';
+    return isPassword(value) ? [{ kind: 'url-password', label: 'password in a URL', value }] : [];
+  });
+  return [...variablesIn(text, env, config.guards.credential.variables), ...logins];
+}
+
 /** What `findSecrets` finds, and every other place where one of those values, or a known one, stands. */
 export function findEverywhere(text: string, known: readonly KnownSecret[]): Secret[] {
+  return throughColour(text, (plain) => findEverywhereInPlain(plain, known));
+}
+
+function findEverywhereInPlain(text: string, known: readonly KnownSecret[]): Secret[] {
   const found = findSecrets(text);
   const distinct = new Map([...known, ...found].map((secret) => [secret.value, secret]));
   for (const secret of [...distinct.values()].slice(0, MOST_KNOWN)) {

@@ -1,4 +1,5 @@
 import { findAssignments } from './assignments.ts';
+import { throughColour } from './colour.ts';
 import { findLogins, LIKELY_LOGINS, SURE_LOGINS } from './logins.ts';
 import { findPrivateKeys } from './private-keys.ts';
 import type { Secret } from './secret.ts';
@@ -9,6 +10,10 @@ export type { Secret } from './secret.ts';
 
 /** The secrets in a text, in order and without overlaps. Time is linear in its length. */
 export function findSecrets(text: string): Secret[] {
+  return throughColour(text, findInPlain);
+}
+
+function findInPlain(text: string): Secret[] {
   return withoutOverlaps([
     ...findInSuspects(text, findGenerated),
     ...findLogins(SURE_LOGINS, text, text.toLowerCase()),

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { defaults } from '../../src/config/defaults.ts';
 import { loadConfig } from '../../src/config/load.ts';
 import { findProject } from '../../src/project/repository.ts';
+import { contentsOf } from '../headless/worker.ts';
 import { REPO, scratch } from '../support/scratch.ts';
 import { session } from '../support/session.ts';
 import { generate } from '../support/tokens.ts';
@@ -143,6 +144,22 @@ describe('config set, add and unset', () => {
     expect((await place.load()).config.guards.branch.mode).toBe('block');
   });
 
+  test("a password goes to the user's file, and is neither shown nor cached", async () => {
+    const place = configured({ [PROJECT]: 'guards: { branch: block }\n' });
+    const { stdout } = await place.cli(['config', 'set', 'brain.url', 'http://me:sesame@localhost:1/notes']);
+    expect(stdout).toContain('for all your projects');
+    expect(read(place, PROJECT)).not.toContain('sesame');
+    expect((await place.cli(['config', 'show', '--json'])).json.brain.url).toBe('http://***@localhost:1/notes');
+    expect(contentsOf(join(place.stateHome, 'cache'))).not.toContain('sesame');
+  });
+
+  test("they say when an untrusted project's file wins all the same", async () => {
+    const place = configured({ [PROJECT]: 'guards: { branch: block, kubectl: warn }\n' });
+    const set = async (key) => (await place.cli(['config', 'set', key, 'off'])).stderr;
+    expect(await set('guards.branch.mode')).toContain('wins in this project');
+    expect(await set('guards.kubectl.mode')).not.toContain('wins in this project');
+  });
+
   test('they give no trust that was not there', async () => {
     const place = configured({ [PROJECT]: 'guards: { secret: off }\n' });
     const { stderr } = await place.cli(['config', 'set', '--project', 'refocus.every', '9']);
@@ -160,6 +177,7 @@ describe('config set, add and unset', () => {
   test.each([
     [['guards.brnch.mode', 'off'], /nearest valid key is "branch"/],
     [['guards.branch.mode', 'maybe'], /"block"/],
+    [['fleet.url', 'http://localhost'], /redis:/],
     [['refocus.every.x', '1'], /refocus\.every/],
   ])('set %j is a usage error that changes nothing', async (args, message) => {
     const place = configured({ [USER]: 'refocus: { every: 3 }\n' });

@@ -128,3 +128,19 @@ test('in a worker under the real Claude Code, no token is written or reaches the
   expect(run.sent).not.toContain(TOKEN);
   expect(readFileSync(leaked, 'utf8')).toBe(`const port = 2;\nconnect("${TOKEN}");\n`);
 });
+
+test.each([
+  ['inside a token', `\x1b[01;31m\x1b[K${TOKEN.slice(0, 4)}\x1b[m\x1b[K${TOKEN.slice(4)}`, '\x1b[01;31m\x1b[KX'],
+  ['around tokens', `\x1b[32m${TOKEN}\x1b[0m \x1b[1m${OTHER}\x1b[0m`, '\x1b[32mX\x1b[0m \x1b[1mX\x1b[0m'],
+  ['between a name and its value', `\x1b[1mPASSWORD\x1b[m=${generate('{{alnum:20}}')}`, '\x1b[1mPASSWORD\x1b[m=X'],
+  ["inside a variable's value", 'Xk92\x1b[31m7946\x1b[m-mQ2zLp', 'X'],
+])('colour codes %s hide nothing', async (_, text, expected) => {
+  const agent = session(scratch(), { env: { MY_DB_PASSWORD: 'Xk927946-mQ2zLp' } });
+  expect((await printed(agent, `a ${text} b`)).output.stdout.replace(MARKER, 'X')).toBe(`a ${expected} b`);
+});
+
+test("the fleet's password is hidden, even one that would pass for a local database's", async () => {
+  const url = 'redis://:Zq81937-x7Lm@127.0.0.1:1';
+  const agent = session(scratch(), { env: { WORKER_RUN: '1', WORKER_MODE_FLEET_URL: url } });
+  expect((await printed(agent, url)).output.stdout.replace(MARKER, 'X')).toBe('redis://:X@127.0.0.1:1');
+});

@@ -213,3 +213,25 @@ describe('the claim watch', () => {
     expect((await api.bash('ls')).context).toBe('');
   });
 });
+
+test('a pane hears of the loss of a task that it had put aside', async () => {
+  const { started, operator } = await swarm();
+  const api = await started('api', boundTo('cart'));
+  await operator.ok('task', 'assign', 'tax', 'api');
+  await operator.ok('task', 'assign', 'cart', 'web');
+  expect((await api.bash('ls')).context).toContain('Task cart of the swarm shop has moved to web');
+});
+
+test('an agent is not taken from its work in another swarm', async () => {
+  const { started, operator } = await swarm();
+  const api = await started('api', boundTo('cart'));
+  await operator.ok('swarm', 'create', 'blog', '--goal', 'Write');
+  await operator.ok('task', 'add', 'post', '--title', 'Post', '--swarm', 'blog');
+  const assign = () => operator.cli('task', 'assign', 'post', 'api', '--swarm', 'blog');
+  expect((await assign()).stderr).toContain('api holds task cart of the swarm shop');
+  await api.ok('task', 'done', 'cart');
+  await operator.ok('ledger', 'post', 'Freeze at noon');
+  expect((await assign()).stderr).toContain('to acknowledge first');
+  await api.ok('ledger', 'ack', '1');
+  expect((await assign()).code).toBe(0);
+});

@@ -192,3 +192,12 @@ test('retention drops what was read and keeps what was not, with its address', a
   expect((await operator.json('msg', 'inbox', '--of', 'api', '--all')).map(({ id }) => id)).toEqual([2, 3]);
   expect((await pane('api').prompt()).context).toMatch(/shown only[\s\S]*never shown/);
 });
+
+test("the value of the sender's secret variable is not stored", async () => {
+  const { as, operator } = team();
+  const password = 'Xk927946-mQ2zLp';
+  const sent = await as({ MY_DB_PASSWORD: password }).cli('msg', 'send', 'api', `log in with ${password}`, '--create');
+  expect(sent.stderr).toContain('held a secret');
+  const [{ body }] = await operator.json('msg', 'inbox', '--of', 'api');
+  expect(body).toMatch(/^log in with \[REDACTED \w+ variable\]$/);
+});

@@ -13,6 +13,8 @@ test.each([
   ['top headings', '# One\n# Two\n'],
   ['underlined headings', 'Plan\n====\n\nOne\n---\ntext\n\nTwo\n---\n'],
   ['step headings with details', '# Plan\n## Step 1: One\n- a detail\n### Files\n- a.ts\n## 2. Two\n1. a detail\n'],
+  ['bold lines', '# Plan\nDecisions:\n- Postgres\n\n**Step 1: One**\ntext\n**Step 2:** Two\n'],
+  ['a list before a rollback', '# Plan\n## Changes\n1. One\n2. Two\n## Rollback\n- Revert\n'],
   ['phases', '# Plan\n## Phase 1\n1. One\n## Phase 2\n1. Two\n'],
   ['numbered phases', '## 1. Build\n### 1.1 One\n### 1.2 Two\n'],
   ['checkboxes under a step', '## Step 1: Build\n- [ ] One\n- [ ] Two\n'],

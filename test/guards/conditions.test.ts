@@ -66,9 +66,22 @@ describe('a declarative condition', () => {
         'cat a >> db/1.sql',
         'cp a db/2.sql',
         'cd db && touch new',
+        'mkdir db/old',
+        'git rm db/1.sql',
+        'npx prettier --write db/1.sql',
         file('Edit', 'db/1.sql'),
       ],
-      ['cat db/1.sql > a', 'git diff db', 'cp db/1.sql a', file('Read', 'db/1.sql'), 'cd db && npm test'],
+      [
+        'cat db/1.sql > a',
+        'git diff db',
+        'cp db/1.sql a',
+        file('Read', 'db/1.sql'),
+        'cd db && npm test',
+        'node db/seed.js',
+        'git add db/1.sql',
+        'npx eslint db/seed.js',
+        'ruff format --check db',
+      ],
     ],
   ])('%j matches what it should', async (matchers, matching, others) => {
     const { place } = start({ ...matchers, message: 'No.' });
@@ -171,7 +184,7 @@ describe('a script', () => {
 
   test("shares the event's time with the others", async () => {
     const { place, has } = start([]);
-    const context = { event: { payload: {} }, project: { root: place.project }, env: place.env, refusals: [] };
+    const context = { event: { payload: {} }, project: { root: place.project }, env: place.env, refusals: [], isTwin: () => false };
     const conditions = ['sleep 300', 'sleep 300', 'touch late'].map((run, index) => ({
       name: `c${index}`,
       run,

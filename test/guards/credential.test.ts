@@ -152,6 +152,7 @@ const BLOCKED = {
       node -e "console.log(require('dotenv').config().parsed)"
       ruby -e 'puts File.read(".env")'
       php -r 'echo file_get_contents(".env");'
+      php -r 'print_r(parse_ini_file(".env"));'
       perl -e 'open(F, ".env"); print <F>'
       deno eval "console.log(Deno.readTextFileSync('.env'))"
       dotenv list

@@ -1,9 +1,11 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { destructiveGuard } from '../../src/guards/destructive/guard.ts';
 import { judgeToolCall } from '../../src/index.ts';
 import { scratch } from '../support/scratch.ts';
+import { session } from '../support/session.ts';
 import { useShop } from '../support/shop.ts';
 import { lines, routeCommands, ruleTable } from './rule-table.ts';
 
@@ -386,4 +388,15 @@ test('the config protects paths, and gives others up', async () => {
     expect(await rules(command), command).toEqual(['destructive.protected-path']);
   }
   expect(await rules('rm -rf ~/builds/shop && git clean -fd')).toEqual([]);
+});
+
+test("a new folder is the agent's own only when its transcript names it", async () => {
+  const place = scratch();
+  place.write({ '~/transcript.jsonl': '{"command":"mkdir trial"}\n' });
+  await sleep(20);
+  place.write({ 'trial/a.ts': 'a\n', 'essay/b.md': 'b\n' });
+  const remove = (folder) =>
+    session(place).bash(`rm -rf ${folder}`, { transcript_path: join(place.home, 'transcript.jsonl') });
+  expect((await remove('trial')).rules).toEqual([]);
+  expect((await remove('essay')).rules).toEqual(['destructive.uncommitted']);
 });

@@ -1,8 +1,10 @@
 import { text as readStream } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { loadConfig } from '../../config/load.ts';
 import { storable } from '../../coordination/body.ts';
 import { isOpenToChildren } from '../../coordination/command-kinds.ts';
 import { UsageError } from '../../errors.ts';
+import { redactKnown } from '../../secrets/redact.ts';
 import { type Caller, identifyCaller } from '../../sessions/caller.ts';
 import { quoteName } from '../../sessions/names.ts';
 import { printable } from '../../text/printable.ts';
@@ -46,9 +48,10 @@ export function parseId(text: string): number {
 }
 
 /** A TEXT argument as it will be stored; `-` reads it from stdin. The sender is told when a secret was taken out. */
-export async function readBody(argument: string, what: string, limit?: number): Promise<string> {
+export async function readBody(cli: Cli, argument: string, what: string, limit?: number): Promise<string> {
   const given = argument === '-' ? await readStream(process.stdin) : argument;
-  const body = storable(given, what, limit);
+  const { config } = await loadConfig(cli.project, cli.env);
+  const body = storable(redactKnown(storable(given, what, limit), { env: cli.env, config }), what, limit);
   if (body !== printable(given).trim()) {
     warn(`worker-mode: the ${what} held a secret, which was redacted. Say where the value is kept instead.`);
   }

@@ -82,7 +82,7 @@ async function send(cli: Cli, text: string, options: SendOptions): Promise<void>
   const { severity, ttl, fleet, json } = options;
   const lifetime = ttl === undefined ? LIFETIMES[severity] : parseDuration(ttl);
   const channel = options.channel === undefined ? undefined : parseName(options.channel, 'channel');
-  const body = await readBody(text, 'broadcast');
+  const body = await readBody(cli, text, 'broadcast');
   const now = cli.now();
   const draft = { from: callerOf(cli).address, body, severity, channel, expires: now + lifetime };
   const broadcast = fleet

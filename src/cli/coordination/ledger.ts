@@ -31,7 +31,7 @@ export function addLedgerCommands(program: Command, cli: Cli): void {
     .option('--task <id>', 'the task that it is about')
     .option('--json', 'print the event as JSON')
     .action(async (text: string, options: Options & { to?: string; task?: string }) => {
-      const body = await readBody(text, 'event');
+      const body = await readBody(cli, text, 'event');
       const swarm = chosenSwarm(cli, options);
       const to = options.to === undefined ? undefined : agentNamed(cli, options.to);
       if (to === OPERATOR) throw new UsageError('Events are for agents. To reach the operator: msg send operator TEXT');

@@ -38,7 +38,7 @@ export function addMessageCommands(program: Command, cli: Cli): void {
     .option('--create', 'accept an address that no pane has had yet')
     .option('--json', 'print the message as JSON')
     .action(async (to: string, text: string, { create, json }: JsonOption & { create?: boolean }) => {
-      const body = await readBody(text, 'message');
+      const body = await readBody(cli, text, 'message');
       reportSent(cli, sendMessage(store, { from: callerOf(cli).address, to, body, create }, now()), json);
     });
 
@@ -56,7 +56,7 @@ export function addMessageCommands(program: Command, cli: Cli): void {
   addCommand(msg, 'reply <id> <text>', 'Answer a message, and close it.', "msg reply 12 'Done.'")
     .option('--json', 'print the answer as JSON')
     .action(async (id: string, text: string, { json }: JsonOption) => {
-      reportSent(cli, reply(cli, parseId(id), await readBody(text, 'message')), json);
+      reportSent(cli, reply(cli, parseId(id), await readBody(cli, text, 'message')), json);
     });
 
   addCommand(msg, 'close <id>', 'Close a message. Its sender can, to withdraw it.', 'msg close 12').action(

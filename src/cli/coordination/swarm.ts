@@ -18,14 +18,14 @@ export function addSwarmCommands(program: Command, cli: Cli): void {
     .requiredOption('--goal <text>', 'what the swarm is for; - reads it from stdin')
     .action(async (given: string, { goal }: { goal: string }) => {
       const name = parseName(given, 'swarm name');
-      createSwarm(store, name, await readBody(goal, 'goal'), now());
+      createSwarm(store, name, await readBody(cli, goal, 'goal'), now());
       print(`Created the swarm ${name}. A pane started with WORKER_MODE_SWARM=${name} joins it.`);
     });
 
   addCommand(group, 'goal <name> <text>', 'Change a swarm’s goal.', "swarm goal shop 'Ship the cart first'").action(
     async (given: string, text: string) => {
       const { name } = getSwarm(store, given);
-      setGoal(store, name, await readBody(text, 'goal'));
+      setGoal(store, name, await readBody(cli, text, 'goal'));
       print(`Changed the goal of the swarm ${name}.`);
     },
   );

@@ -31,8 +31,8 @@ export function addTaskCommands(program: Command, cli: Cli): void {
     .option('--description <text>', 'the details; - reads them from stdin')
     .action(async (given: string, options: SwarmOption & { title: string; description?: string }) => {
       const id = parseName(given, 'task id');
-      const title = await readBody(options.title, 'title', LONGEST_TITLE);
-      const description = options.description?.trim() ? await readBody(options.description, 'description') : '';
+      const title = await readBody(cli, options.title, 'title', LONGEST_TITLE);
+      const description = options.description?.trim() ? await readBody(cli, options.description, 'description') : '';
       const swarm = chosenSwarm(cli, options);
       addTask(store, { swarm, id, title, description }, now());
       print(`Added task ${id} to the swarm ${swarm}.`);
@@ -63,9 +63,10 @@ export function addTaskCommands(program: Command, cli: Cli): void {
     'assign <id> <agent>',
     'Move the claim to an agent, whoever holds it.',
     'task assign cart web',
-  ).action((id: string, agent: string, options: SwarmOption) =>
-    print(describe(assignTask(store, taskNamed(id, options), agentNamed(cli, agent), now()))),
-  );
+  ).action((id: string, agent: string, options: SwarmOption) => {
+    const task = taskNamed(id, options);
+    print(describe(assignTask(store, task, { from: callerOf(cli).address, to: agentNamed(cli, agent) }, now())));
+  });
 
   addSwarmCommand(group, 'release <id>', 'End the claim and leave the task open.', 'task release cart').action(
     (id: string, options: SwarmOption) =>
@@ -78,7 +79,7 @@ export function addTaskCommands(program: Command, cli: Cli): void {
     'Add a note. A text of - is read from stdin.',
     "task note cart 'Tests pass.'",
   ).action(async (id: string, text: string, options: SwarmOption) => {
-    const body = await readBody(text, 'note');
+    const body = await readBody(cli, text, 'note');
     const task = taskNamed(id, options);
     addNote(store, task, { from: callerOf(cli).address, body, at: now() });
     print(`Added the note to task ${task.id}.`);

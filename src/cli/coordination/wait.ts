@@ -27,7 +27,7 @@ export function addWaitCommand(program: Command, cli: Cli): void {
         throw new UsageError('A wait needs both --for and --reason.');
       }
       const duration = parseDuration(options.for);
-      const reason = await readBody(options.reason, 'reason', LONGEST_REASON);
+      const reason = await readBody(cli, options.reason, 'reason', LONGEST_REASON);
       const swarm = chosenSwarm(cli, options);
       if (kind === 'operator')
         throw new Error('A wait is an agent’s. Run this in a session, or set WORKER_MODE_AGENT.');

@@ -1,5 +1,5 @@
 import type { HookContext } from '../../pipeline/feature.ts';
-import { redact } from '../../secrets/redact.ts';
+import { redact, redactKnown } from '../../secrets/redact.ts';
 import { isObject, stringOf } from '../../text/json.ts';
 import { clip, oneLine, printable } from '../../text/printable.ts';
 import { readLines } from '../output/lines.ts';
@@ -12,7 +12,7 @@ const MOST_STEPS = 3;
 
 export function learnFromFailure(context: HookContext): void {
   const { event, store, project, actor, now } = context;
-  const error = redact(stringOf(event.output) ?? '');
+  const error = redactKnown(stringOf(event.output) ?? '', context);
   const failed = failedCommand(context.script(), printable(error));
   if (!failed) return;
   const command = commandText(context);
@@ -56,8 +56,8 @@ function endedWell({ event }: HookContext): boolean {
   return isObject(output) ? !output.backgroundTaskId && !output.interrupted : !!transcriptPath;
 }
 
-function commandText({ event }: HookContext): string {
-  return oneLine(redact(printable(event.tool?.shell ?? '')), LONGEST_COMMAND);
+function commandText(context: HookContext): string {
+  return oneLine(redactKnown(printable(context.event.tool?.shell ?? ''), context), LONGEST_COMMAND);
 }
 
 /** The exit code, then the first two error lines and the last; with none, the last lines. */
@@ -66,6 +66,6 @@ function excerpt(error: string): string {
   const status = /^Exit code \d+$/.test(lines[0]?.text ?? '') ? lines.splice(0, 1) : [];
   const errors = lines.filter((line) => line.error);
   const telling = errors.length > 0 ? new Set([...errors.slice(0, 2), ...errors.slice(-1)]) : lines.slice(-3);
-  // Once more, since colour codes inside a secret may have hidden it the first time.
+  // Once more, since control characters inside a secret may have hidden it the first time.
   return [...status, ...telling].map(({ text }) => clip(redact(text.trim()), LONGEST_ERROR_LINE)).join('\n');
 }

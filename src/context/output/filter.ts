@@ -1,6 +1,6 @@
 import { LIMITS } from '../../limits.ts';
 import type { HookContext, Outcome } from '../../pipeline/feature.ts';
-import { redact } from '../../secrets/redact.ts';
+import { redactKnown } from '../../secrets/redact.ts';
 import { quickDigest } from '../../system/digest.ts';
 import { readText, statOf } from '../../system/files.ts';
 import { type JsonObject, stringOf } from '../../text/json.ts';
@@ -26,7 +26,7 @@ export async function filterOutput(response: JsonObject, context: HookContext): 
   // Output that is partly exact stays whole too, unless the harness would cut it far shorter than we do.
   if (exact === 'all' || (exact === 'some' && !file)) return undefined;
 
-  // Before redaction: a colour code can split a secret, which would then be put together unseen.
+  // Before redaction: a control character can split a secret, which would then be put together unseen.
   const plain = [stdout, stringOf(response.stderr)]
     .filter(Boolean)
     .join('\n')
@@ -34,7 +34,7 @@ export async function filterOutput(response: JsonObject, context: HookContext): 
   const full = await redactShown(plain, context);
   const name = quickDigest(`${event.sessionId} ${event.tool?.id ?? full}`);
   // What is exempt may be shown, but is not kept on disk.
-  const path = saveOutput(name, redact(full), env, now);
+  const path = saveOutput(name, redactKnown(full, context), env, now);
   const footer = `\n[worker-mode shortened this output of ${full.length} characters. The full text is in ${path}]`;
   const trimmed = trim(full, config.outputFilter.maxCharacters - footer.length);
   return { output: { ...rest, stdout: trimmed + footer, stderr: '' } };

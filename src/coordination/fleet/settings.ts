@@ -3,7 +3,10 @@ import { optional, section, setting, text } from '../../config/fields.ts';
 
 export const fleetSettings = section(
   {
-    url: optional(text, 'A redis:// or rediss:// URL of Redis or Valkey. WORKER_MODE_FLEET_URL takes its place.'),
+    url: optional(
+      text.check(z.regex(/^\s*(?:redis|valkey)s?:\/\//, 'expected a redis:// or rediss:// URL')),
+      'A redis:// or rediss:// URL of Redis or Valkey. WORKER_MODE_FLEET_URL takes its place.',
+    ),
     timeoutMs: setting(
       z.int().check(z.minimum(50), z.maximum(10_000)),
       350,

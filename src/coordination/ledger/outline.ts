@@ -18,6 +18,8 @@ export interface ListItem {
 
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;
 const ITEM = /^( *)(?:(\d{1,9})[.)]|[-*+•]) +(?:\[([ xX])\](?: +|$))?(.*)/;
+/** A line in bold that names a step stands for a heading. */
+const BOLD_STEP = /^\*\*((?:step|task|phase) ?#?\d[^*]{0,300})\*\*:?(.*)/i;
 const RULE = /^ {0,3}[-*_][-*_ ]{2,200}$/;
 const UNDERLINE = /^ {0,3}(?:={3,200}|-{3,200})$/;
 const FENCE = /^ *(`{3,20}|~{3,20})/;
@@ -61,6 +63,8 @@ export function outline(markdown: string): Section[] {
 function headingAt(line: string, previous: string): { level: number; title: string; underlined?: true } | undefined {
   const [, marks, title] = HEADING.exec(line) ?? [];
   if (marks && title) return { level: marks.length, title: title.replace(/ #{1,20}$/, '') };
+  const [, bold, rest] = BOLD_STEP.exec(line) ?? [];
+  if (bold) return { level: 6, title: bold + rest };
   if (!previous || RULE.test(previous) || !UNDERLINE.test(line)) return undefined;
   return { level: line.includes('=') ? 1 : 2, title: previous.trim(), underlined: true };
 }

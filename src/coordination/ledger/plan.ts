@@ -15,6 +15,7 @@ const BACKGROUND = new RegExp(
   `^(?:${[
     'context|background|overview|summary|problem|motivation|rationale|current state|goals?|non-goals?|out of scope',
     'notes?|risks?|assumptions|constraints|alternatives(?: considered)?|(?:open )?questions|references',
+    'rollback(?: plan)?|(?:key |design )?decisions|trade-?offs',
     '(?:critical |key |affected |relevant )?files(?: to (?:modify|change|create|touch))?',
   ].join('|')})(?: (?:and|&) \\w+)?:?$`,
   'i',
@@ -46,6 +47,8 @@ export function readSteps(markdown: string): Step[] {
       const step = headingStep(section);
       steps.push(step);
       passing = { level: section.level, step };
+    } else if (groupsSteps && checkboxes.length === 0) {
+      // A list before numbered steps explains them.
     } else if (section.items.length > 0) {
       for (const item of section.items) steps.push(itemStep(item));
     } else if (section.level > 0 && !isParent && !isTitle(sections, index)) {

@@ -18,7 +18,7 @@ interface Loss {
 const MOST_REFUSALS = 3;
 const HANDOVER = ['task note', 'task claim', 'msg send', 'msg read', 'msg reply', 'ledger ack', 'broadcast ack'];
 /** What a handover command is commonly written with: `cd x && ...`, `"$(cat <<EOF ...)"`, `... | head`. */
-const ACCOMPANIMENT = ['', 'cd', 'echo', 'printf', 'cat', 'head', 'tail', 'true'];
+const ACCOMPANIMENT = ['', 'cd', 'echo', 'printf', 'cat', 'head', 'tail', 'true', 'grep', 'jq', 'cut', 'wc'];
 
 export const claimWatch: CoordinationFeature = {
   id: 'claim-watch',

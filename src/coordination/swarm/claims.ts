@@ -2,14 +2,21 @@ import { recordAddress } from '../../sessions/addresses.ts';
 import { OPERATOR } from '../../sessions/names.ts';
 import { isPresent, lastPaneAt } from '../../sessions/session.ts';
 import type { Store } from '../../store/store.ts';
-import { moveHolderEvents } from '../ledger/deliveries.ts';
+import { sendMessage } from '../inbox/messages.ts';
+import { moveHolderEvents, UNHANDLED_EVENTS } from '../ledger/deliveries.ts';
 import { followClaims, joinSwarm, memberAt } from './members.ts';
-import { getTask, isHeldBy, type Task, type TaskKey } from './tasks.ts';
+import { getTask, isHeldBy, listTasks, type Task, type TaskKey } from './tasks.ts';
 
 export interface Claimant {
   address: string;
   /** It cannot see other processes, as in a sandbox: only a session that reported its end is known to be over. */
   blind?: boolean;
+}
+
+interface Handover {
+  /** Who moves the claim. */
+  from: string;
+  to: string;
 }
 
 /** One atomic step. The task comes back as it then stands: see whether the claimant holds it. */
@@ -22,13 +29,22 @@ export function claimTask(store: Store, key: TaskKey, claimant: Claimant, now: n
   });
 }
 
-export function assignTask(store: Store, key: TaskKey, address: string, now: number): Task {
+export function assignTask(store: Store, key: TaskKey, { from, to }: Handover, now: number): Task {
   return store.transaction(() => {
     const task = getTask(store, key);
     if (task.state === 'done')
       throw new Error(`Task ${task.id} is done. The operator reopens it with \`task release\`.`);
-    return giveTo(store, task, address, now);
+    tellFormerHolder(store, task, { from, to }, now);
+    return giveTo(store, task, to, now);
   });
+}
+
+/** The claim watch follows the task that a member is working on. Of the loss of another, it learns by mail. */
+function tellFormerHolder(store: Store, { swarm, id, state, holder }: Task, { from, to }: Handover, now: number): void {
+  const member = state === 'claimed' && holder && holder !== to ? memberAt(store, holder) : undefined;
+  if (!member || member.task === id || member.address === from) return;
+  const body = `Task ${id} of the swarm ${swarm} has moved to ${to}, and is no longer yours. If you had begun it, hand over with a task note.`;
+  sendMessage(store, { from, to: member.address, body }, now);
 }
 
 /** Releases a task or finishes it. A former holder must not end the claim of the next. */
@@ -71,6 +87,7 @@ export function attendClaims(store: Store, address: string): void {
 
 function giveTo(store: Store, task: Task, address: string, now: number): Task {
   const { swarm, id } = task;
+  refuseSecondSwarm(store, swarm, address);
   const generation = task.generation + (isHeldBy(task, address) ? 0 : 1);
   const pane = lastPaneAt(store, address);
   store.run(
@@ -85,4 +102,15 @@ function giveTo(store: Store, task: Task, address: string, now: number): Task {
     moveHolderEvents(store, task, address);
   }
   return { ...task, state: 'claimed', holder: address, generation };
+}
+
+/** An address is in one swarm at a time, and must not be taken from its work in another. */
+function refuseSecondSwarm(store: Store, swarm: string, address: string): void {
+  const present = memberAt(store, address)?.swarm;
+  if (!present || present === swarm) return;
+  const held = listTasks(store, present).find((task) => isHeldBy(task, address));
+  if (held) throw new Error(`${address} holds task ${held.id} of the swarm ${present}. Release or finish that first.`);
+  if (store.get(`SELECT 1 FROM ${UNHANDLED_EVENTS}`, { address })) {
+    throw new Error(`${address} has events of the swarm ${present} to acknowledge first.`);
+  }
 }

@@ -5,12 +5,14 @@ import { matchesGlob, matchesPath } from '../../project/globs.ts';
 import type { Command } from '../../shell/script.ts';
 import { expandHome } from '../../system/environment.ts';
 import { realPath, statOf } from '../../system/files.ts';
-import { canChange, onlyReads } from '../retry/effects.ts';
+import { stagesOf } from '../file-effects/effects.ts';
+import { canChange } from '../retry/effects.ts';
 import type { Condition } from './settings.ts';
 
 const PATH_FIELDS = ['file_path', 'notebook_path', 'path', 'paths', 'source', 'destination'];
 /** A longer argument is a text, and no name that a glob is meant for. */
 const LONGEST_WORD = 1024;
+const REWRITERS = /^(?:mkdir|rmdir|black|isort|rustfmt|dos2unix)$/;
 const MAKES_FILES = /^(?:touch|mkdir|cp|mv|ln|tee|install)$/;
 
 /** Every matcher that the condition has must hold. Program, arguments and paths must hold for the same command. */
@@ -26,7 +28,9 @@ export async function matchesCall(condition: Condition, context: HookContext): P
   }
   for (const command of context.script().commands) {
     if (!(await runs(command, condition))) continue;
-    if (!paths || (await namesPath(commandPaths(command, access === 'write'), condition, context))) return true;
+    if (!paths) return true;
+    const files = [...commandPaths(command, access === 'write'), ...changedPaths(command, context)];
+    if (await namesPath(files, condition, context)) return true;
   }
   return false;
 }
@@ -67,20 +71,33 @@ function toolPaths({ input, edits }: ToolCall, { event, env }: HookContext): str
   return [...edits.map(({ path }) => path), ...named.map((path) => resolve(event.cwd, expandHome(path, env)))];
 }
 
+function changedPaths(command: Command, context: HookContext): string[] {
+  const effects = stagesOf(context).flatMap(({ step, effects }) => (step?.command === command ? effects : []));
+  return effects.filter(({ origin }) => origin !== 'search').map(({ path }) => path);
+}
+
 function commandPaths(command: Command, writtenOnly: boolean): string[] {
   const { program, args, redirects, cwd } = command;
   const opened = redirects.filter(({ access }) => !writtenOnly || access !== 'read').map(({ file }) => file.text);
-  const namesFiles = !/^(?:echo|printf)$/.test(program) && !(writtenOnly && onlyReads(command));
-  // `cp` only reads all but its last argument.
-  const copies =
-    writtenOnly && /^(?:cp|rsync|scp)$/.test(program) && !args.some(({ text }) => /^(?:-t|--target)/.test(text));
+  const namesFiles = !/^(?:echo|printf)$/.test(program) && (!writtenOnly || rewritesOperands(command));
   const isName = MAKES_FILES.test(program) ? /^\S+$/ : /^(?=.*[./])\S+$/;
-  const named = (namesFiles ? args.slice(copies ? -1 : 0) : [])
+  const named = (namesFiles ? args : [])
     .map(({ text }) => text.replace(/^--?[\w-]{1,64}=/, ''))
     .filter((text) => text !== '' && text.length <= LONGEST_WORD && !text.startsWith('-'))
     // A bare word is a subcommand, and a text with spaces a message or a pattern, unless there is such a file.
     .filter((text) => isName.test(text) || statOf(resolve(cwd, text)));
   return [...opened, ...named].map((path) => resolve(cwd, path));
+}
+
+/** For a program whose effects we do not know: formatters and generators say when they write. */
+function rewritesOperands({ program, args }: Command): boolean {
+  const has = (pattern: RegExp): boolean => args.some(({ text }) => pattern.test(text));
+  if (has(/^--(?:check|diff|dry-run)$/)) return false;
+  return (
+    REWRITERS.test(program) ||
+    has(/^(?:--(?:write|fix|in-place|out\w{0,6}|out-dir)(?:=|$)|(?:fmt|format)$)/) ||
+    (program === 'gofmt' && has(/^-w$/))
+  );
 }
 
 async function namesPath(files: string[], { paths = [] }: Condition, context: HookContext): Promise<boolean> {

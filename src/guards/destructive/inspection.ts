@@ -1,4 +1,5 @@
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { HookContext } from '../../pipeline/feature.ts';
 import { findRepository } from '../../project/repository.ts';
 import { listFolder } from '../../shell/globs.ts';
@@ -11,6 +12,7 @@ import { History } from './history.ts';
 import { Places } from './places.ts';
 
 const DISK_ENTRIES = 20_000;
+const LARGEST_TRANSCRIPT = 256 * 1024 * 1024;
 
 /** One call's look at the disk. It asks git about each checkout once, however many paths the call names. */
 export class Inspection {
@@ -22,6 +24,7 @@ export class Inspection {
   readonly #changed = new Map<string, Map<string, ChangedFile[]> | undefined>();
   readonly #tracked = new Map<string, Set<string>>();
   readonly #worktrees = new Map<string, string | undefined>();
+  #transcript?: Buffer;
 
   constructor(context: HookContext) {
     this.context = context;
@@ -81,12 +84,14 @@ export class Inspection {
     }
   }
 
-  /** A folder that came into being after the session's transcript did, with nothing tracked in it, is the agent's own. */
+  /** A folder with nothing tracked in it is the agent's own when it is younger than the transcript, and named in it. */
   isOwnScratch(folder: string): boolean {
-    const { transcriptPath } = this.context.event;
-    const started = transcriptPath && statOf(transcriptPath)?.birthtimeMs;
-    const stats = statOf(folder);
-    return !!started && !!stats?.isDirectory() && stats.birthtimeMs > started && !this.isTracked(folder);
+    const { transcriptPath = '' } = this.context.event;
+    const [session, stats] = [statOf(transcriptPath), statOf(folder)];
+    if (!session?.isFile() || !session.birthtimeMs || !stats?.isDirectory()) return false;
+    if (stats.birthtimeMs <= session.birthtimeMs || this.isTracked(folder)) return false;
+    this.#transcript ??= session.size <= LARGEST_TRANSCRIPT ? readFileSync(transcriptPath) : undefined;
+    return !!this.#transcript?.includes(basename(folder));
   }
 }
 

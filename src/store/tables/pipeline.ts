@@ -6,6 +6,7 @@ const LOG_ROWS = 100_000;
 export const pipelineTables: Tables = {
   create: `
     CREATE TABLE showings (key TEXT PRIMARY KEY, pid INTEGER, at INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE TABLE arrivals (digest TEXT PRIMARY KEY, registration TEXT NOT NULL, at INTEGER NOT NULL) WITHOUT ROWID;
     CREATE TABLE tool_calls (
       actor TEXT PRIMARY KEY, count INTEGER NOT NULL, recent TEXT NOT NULL, at INTEGER NOT NULL
     ) WITHOUT ROWID;
@@ -20,6 +21,7 @@ export const pipelineTables: Tables = {
     CREATE TABLE chores (name TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;`,
   prune: [
     `DELETE FROM showings WHERE at < @now - ${DAY}`,
+    `DELETE FROM arrivals WHERE at < @now - ${DAY}`,
     `DELETE FROM tool_calls WHERE at < @now - ${30 * DAY}`,
     `DELETE FROM log WHERE at < @now - ${90 * DAY} OR id <= (SELECT max(id) FROM log) - ${LOG_ROWS}`,
     'DELETE FROM grants WHERE until < @now',

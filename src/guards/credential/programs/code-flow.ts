@@ -35,7 +35,7 @@ type Handling = 'passes' | 'prints' | 'sends' | 'uses';
 
 const PRINTS = names('print println printf pprint pp p puts say echo print_r var_dump var_export readfile die');
 const READS = names(`open readFile readFileSync createReadStream read read_text read_bytes readlines readTextFile
-  readTextFileSync file file_get_contents readfile foreach dotenv_values require`);
+  readTextFileSync file file_get_contents parse_ini_file fopen readfile foreach dotenv_values require`);
 const PASSES = names(`str repr dict list tuple sorted enumerate format join String stringify parse load loads dump dumps
   safe_load json_encode Path resolve expanduser entries values from b64encode btoa inspect fromEntries if for while`);
 const SENDS = names('fetch post put urlopen Request send sendall');
