@@ -39,6 +39,8 @@ export interface RunLaunch extends Launch {
   keepSession: boolean;
   /** Asks for the one-hour prompt cache. */
   longCache: boolean;
+  /** Refuses every tool call, while the request still lists the tools. */
+  answerOnly?: boolean;
   fallbackModel?: string;
   maxTurns?: number;
   maxCost?: number;

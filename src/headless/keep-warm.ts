@@ -85,7 +85,8 @@ async function pingWhileDue(
     const plan = await planRun({ fork: dir, input: PING, cwd, maxTurns: 1, timeout: PING_SECONDS }, trusting);
     // Removed since a moment ago.
     if (!plan.base) return plan.refusal?.code ?? 'removed';
-    const ping = await runInForeground({ ...plan, base: { ...plan.base, ping: true } }, trusting, { signal });
+    const launch = { ...plan.launch, answerOnly: true };
+    const ping = await runInForeground({ ...plan, launch, base: { ...plan.base, ping: true } }, trusting, { signal });
     // An answer of any kind has renewed the cache, also one that breaks the base's schema.
     if (!ping.turns) return ping.reason?.code ?? 'missing_result';
     markUsed(place.store, dir, now);

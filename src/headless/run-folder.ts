@@ -28,7 +28,7 @@ const FILES = {
 /** The choices that a resume or a fork takes over from its source. */
 export interface Inheritance extends Pick<RunOptions, 'tier' | 'model' | 'effort' | 'schema' | 'addDirs'> {
   profile: string;
-  /** A digest of those that the session began with. */
+  /** A digest of those that the session began with. Empty once others have overruled them. */
   instructions: string;
 }
 

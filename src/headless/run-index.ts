@@ -32,7 +32,7 @@ export function indexRun(store: Store, record: RunRecord): void {
   const resumes = source && !source.fork ? source.session : null;
   store.transaction(() => {
     const rival = store.get<RunRow>('SELECT name FROM runs WHERE ended IS NULL AND resumes = ?', resumes);
-    if (rival) throw new UsageError(`The run ${rival.name} is continuing that session. Wait for it, or use --fork.`);
+    if (rival) throw new UsageError(`The run ${rival.name} is continuing that session. Wait for it.`);
     store.run(
       `REPLACE INTO runs (id, dir, name, profile, harness, detached, ancestors, resumes, status, created)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -60,6 +60,11 @@ export function openRuns(store: Store): RunRow[] {
 /** Newest first. */
 export function allRuns(store: Store): RunRow[] {
   return store.all<RunRow>('SELECT * FROM runs ORDER BY key DESC');
+}
+
+/** Newest first. */
+export function resumesOf(store: Store, session: string): RunRow[] {
+  return store.all<RunRow>('SELECT * FROM runs WHERE resumes = ? ORDER BY key DESC', session);
 }
 
 /** A run by its name or by the path of its folder. */

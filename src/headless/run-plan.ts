@@ -17,7 +17,7 @@ import { type SecretRules, secretRulesOf } from './redaction.ts';
 import type { Reason } from './result.ts';
 import type { Inheritance, RunRecord } from './run-folder.ts';
 import { absolutePath, type Origin, planSession } from './session-plan.ts';
-import { findSource, type Source } from './sources.ts';
+import { findSource } from './sources.ts';
 
 const DEFAULT_TIMEOUT = 1800;
 /** A timer cannot wait longer. */
@@ -73,10 +73,16 @@ export async function planRun(given: RunOptions, place: Workplace): Promise<RunP
 
   const { tier, model, effort, addDirs = [] } = options;
   const unmapped = !launch.model && chooseModel(profile, options).tier === 'low';
+  const instructions = sha256(launch.instructions);
+  // A session keeps the system prompt that it began with, and would ignore new instructions in silence.
+  const overruled = !!source && source.instructions !== instructions;
+  const preface = overruled
+    ? `These instructions take the place of your earlier ones:\n\n${launch.instructions}\n\n`
+    : '';
   const plan: RunPlan = {
     harness,
     launch,
-    prompt: promptOf(options.input, harness, launch, source),
+    prompt: preface + promptOf(options.input, harness),
     timeout,
     out: options.out === undefined ? undefined : absolutePath(options.out, place),
     variables: { dropVariables: profile.dropVariables, keepVariables: profile.keepVariables },
@@ -85,8 +91,8 @@ export async function planRun(given: RunOptions, place: Workplace): Promise<RunP
     inheritance: {
       ...{ profile: profile.name, tier, model, effort, schema: options.schema as JsonObject | undefined },
       addDirs: addDirs.map((folder) => absolutePath(folder, place)),
-      // A session keeps the system prompt that it began with.
-      instructions: source?.record.inheritance.instructions ?? sha256(launch.instructions),
+      // Once overruled, a session needs the preface in every later run, also for its first instructions.
+      instructions: overruled ? '' : instructions,
     },
     sourceContext: source?.fork ? source.contextTokens : undefined,
     refusal: depthRefusal(place.env) ?? refusal,
@@ -116,7 +122,7 @@ function inherit(given: RunOptions, { inheritance: before, harness, cwd }: RunRe
   };
 }
 
-function promptOf(input: unknown, harness: HarnessName, { instructions }: RunLaunch, source?: Source): string {
+function promptOf(input: unknown, harness: HarnessName): string {
   if (typeof input !== 'string') throw new UsageError('The input must be text.');
   if (input.includes('\0')) throw new UsageError('The input is not UTF-8 text: it holds a NUL character.');
   const { longestPrompt } = DRIVERS[harness];
@@ -125,9 +131,8 @@ function promptOf(input: unknown, harness: HarnessName, { instructions }: RunLau
   }
   const prompt = printable(input);
   if (prompt.trim() === '') throw new UsageError('The input is empty.');
-  // A continued session would ignore new instructions in silence.
-  const changed = source && source.record.inheritance.instructions !== sha256(instructions);
-  return changed ? `These instructions take the place of your earlier ones:\n\n${instructions}\n\n${prompt}` : prompt;
+  // Claude Code would take a slash in first place for a command of its own, such as /clear.
+  return prompt.replace(/^\//, '\n/');
 }
 
 function checkSupport(harness: HarnessName, { maxCost, fallbackModel }: RunLaunch): void {

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { loadConfig } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { UsageError } from '../errors.ts';
+import { importedCredentials } from '../harness/claude/memory-imports.ts';
 import type { Launch } from '../harness/driver.ts';
 import { HARNESS_NAMES, type HarnessName } from '../pipeline/event.ts';
 import { findProject } from '../project/repository.ts';
@@ -52,6 +53,10 @@ export async function planSession(options: SessionOptions, origin: Origin, unatt
   const harness = wanted ?? HARNESS_NAMES.find((name) => findOnPath(name, env)) ?? 'claude';
   const program = findOnPath(harness, env);
   const missing = wanted ? `${wanted} is not on PATH.` : `Neither ${HARNESS_NAMES.join(' nor ')} is on PATH.`;
+  if (unattended && harness === 'claude' && !profile.isolate && config.guards.credential.mode === 'block') {
+    const [leak] = await importedCredentials(cwd, { config, project: findProject(cwd), env });
+    if (leak) throw new UsageError(`${leak.message} ${leak.fix}`);
+  }
 
   const instructions = printable([unattended && UNATTENDED, profile.instructions].filter(Boolean).join('\n\n'));
   if (Buffer.byteLength(instructions) > LONGEST_ARGUMENT) {

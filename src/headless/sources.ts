@@ -3,8 +3,8 @@ import { sessionsWithId } from '../sessions/session.ts';
 import { statOf } from '../system/files.ts';
 import { type Base, baseAt, baseNamed } from './bases.ts';
 import type { RunOptions } from './options.ts';
-import type { RunRecord } from './run-folder.ts';
-import { despiteStore, findRun, unlessStoreError } from './run-index.ts';
+import { type RunRecord, readRecord, readResult } from './run-folder.ts';
+import { despiteStore, findRun, resumesOf, unlessStoreError } from './run-index.ts';
 import type { Workplace } from './run-plan.ts';
 import { settleOpenRuns, settleRun } from './settle.ts';
 
@@ -14,6 +14,8 @@ export interface Source {
   session: string;
   fork: boolean;
   contextTokens: number | null;
+  /** A digest of the instructions in force. */
+  instructions: string;
   base?: Base;
 }
 
@@ -39,6 +41,12 @@ export async function findSource({ resume, fork }: RunOptions, place: Workplace)
     throw refuse('its session has since been opened as a pane, so its history may hold coordination text.');
   }
   // Frees the session of a resume that died.
-  if (resume) await settleOpenRuns(place).catch(unlessStoreError);
-  return { record, session, fork: !resume, contextTokens: result.context_tokens, base };
+  await settleOpenRuns(place).catch(unlessStoreError);
+  const resumes = despiteStore(() => resumesOf(store, session)) ?? [];
+  const open = resumes.find(({ ended }) => ended === null);
+  if (open) throw refuse(`the run ${open.name} is continuing its session. Wait for it.`);
+  // Each resume has added to the history.
+  const latest = resumes.flatMap(({ dir }) => readRecord(dir) ?? []).find((run) => readResult(run)?.turns) ?? record;
+  const contextTokens = readResult(latest)?.context_tokens ?? null;
+  return { record, session, fork: !resume, contextTokens, instructions: latest.inheritance.instructions, base };
 }

@@ -71,6 +71,7 @@ function reasonOf(evidence: Evidence): Reason | undefined {
   if (report.failure) return report.failure;
   if (exitCode !== 0) return signalled(exitCode) ?? exited(evidence);
   if (!hooks.started) return HOOKS_NOT_LOADED;
+  if (!faultIn && report.output?.trim() === '') return NO_ANSWER;
   if (!report.answered) return { code: 'prompt_blocked', message: 'The prompt reached no model.' };
   if (!faultIn) return report.output === undefined ? NO_ANSWER : undefined;
   const fault = report.structured === undefined ? '/: the answer is not structured output' : faultIn(report.structured);

@@ -184,7 +184,13 @@ describe('a script', () => {
 
   test("shares the event's time with the others", async () => {
     const { place, has } = start([]);
-    const context = { event: { payload: {} }, project: { root: place.project }, env: place.env, refusals: [], isTwin: () => false };
+    const context = {
+      event: { payload: {} },
+      project: { root: place.project },
+      env: place.env,
+      refusals: [],
+      isTwin: () => false,
+    };
     const conditions = ['sleep 300', 'sleep 300', 'touch late'].map((run, index) => ({
       name: `c${index}`,
       run,

@@ -51,15 +51,17 @@ describe.each(HARNESSES)('%s', (harness) => {
   });
 });
 
-test('a real ping extends its base, and is charged to it', async () => {
+test('a real ping extends its base, is charged to it, and can run no tool', async () => {
   const place = await workplace('claude');
   place.configure('headless: { pingMinutes: 0.02 }');
-  await place.headless(['base', 'create', 'api', 'review', '--input', 'Read it all', '--keep-warm', '10m']);
+  place.play({ text: 'Read.' }, { ...place.shell('touch pinged'), repeat: true });
+  await place.headless(['base', 'create', 'api', 'default', '--input', 'Read it all', '--keep-warm', '10m']);
   const base = async () => (await place.headless(['base', 'list', '--json'])).json[0];
   await eventually(async () => (await base()).pings).toBeGreaterThan(0);
   const { pings, ping_cost_usd, forks } = await base();
   expect([ping_cost_usd / pings, forks]).toEqual([expect.closeTo(0.0006, 8), 0]);
   expect(JSON.stringify(place.requests[1])).toMatch(/Read it all.*keeps the prompt cache warm.*"ttl":"1h"/s);
+  expect(place.has('pinged')).toBe(false);
   await place.headless(['base', 'remove', 'api']);
   await eventually(() => processesOf(place)).toEqual([]);
 });

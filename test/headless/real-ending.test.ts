@@ -86,3 +86,27 @@ describe.each(HARNESSES)('%s leaves no process behind', (harness) => {
     await eventually(() => processesOf(place)).toEqual([]);
   });
 });
+
+describe.each(HARNESSES)('%s', (harness) => {
+  test('a worker that repeats a refused call does not use up its timeout', async () => {
+    const place = await workplace(harness);
+    place.play({ ...place.shell('cat .env'), repeat: true });
+    const { json } = await place.work(['default', '--timeout', '80']);
+    expect(json).toMatchObject({ status: 'failed', reason: { code: 'hook_stopped' } });
+  });
+
+  test('an empty answer is no ok', async () => {
+    const place = await workplace(harness);
+    place.play({ text: ' ', repeat: true });
+    expect((await place.work()).json).toMatchObject({ status: 'failed', reason: { code: 'missing_result' } });
+  });
+
+  test.each(['/cost', '/clear the cache folder', '/tmp is full. Why?'])(
+    'the input %j reaches the model',
+    async (input) => {
+      const place = await workplace(harness);
+      expect((await place.work(['default', '--input', '-'], { input })).json.status).toBe('ok');
+      expect(place.sent()).toContain(input);
+    },
+  );
+});

@@ -147,3 +147,17 @@ test('what cannot be a source', async () => {
   expect((await place.headless(['base', 'remove', 'api'])).code).toBe(0);
   await expectRefusal(['--fork', 'api'], 'names no worker run');
 });
+
+test('a session is continued as its last resume left it', async () => {
+  const place = await workplace('claude');
+  place.configure('profiles:\n  calm: { instructions: Be calm. }\n  bold: { instructions: Be bold. }\n');
+  const { run } = (await place.work(['calm', '--keep-session'])).json;
+  place.play(
+    { text: 'Bold.', usage: { input_tokens: 1000 } },
+    { text: 'Calm.', usage: { cache_read_input_tokens: 500 } },
+  );
+  await place.headless(['run', 'bold', '--resume', run, '--input', 'Second']);
+  const fork = (await place.headless(['run', '--fork', run, '--input', 'Third'])).json;
+  expect(fork).toMatchObject({ status: 'ok', cache: 'partial', cache_share: 0.5 });
+  expect(JSON.stringify(place.requests.at(-1).messages)).toMatch(/Be bold.*Second.*Be calm.*Third/);
+});

@@ -37,7 +37,7 @@ profiles:
     const place = await workplace(harness);
     const server = (name) => ({ command: process.execPath, args: [`${place.project}/server.cjs`, name] });
     place.write({
-      'server.cjs': MCP_SERVER,
+      'server.cjs': `setTimeout(() => { ${MCP_SERVER} }, 1500);`,
       '.mcp.json': JSON.stringify({ mcpServers: { other: server('foreign') } }),
       '.claude/settings.json': JSON.stringify({ enableAllProjectMcpServers: true }),
     });
@@ -93,6 +93,13 @@ profiles:
   });
 });
 
+test('a variable that Codex would not expand for an MCP server is refused', async () => {
+  const place = await workplace('codex');
+  place.configure('profiles:\n  notes: { mcpServers: { notes: { command: serve, env: { TOKEN: "${OTHER}" } } } }\n');
+  expect((await place.work(['notes'])).json.reason.message).toContain('would not expand ${OTHER}');
+  expect(place.requests).toEqual([]);
+});
+
 test('a key that only the settings hold is refused too', async () => {
   const place = await workplace('claude');
   place.configure('profiles:\n  frugal: { refuseApiKey: true }\n');
@@ -124,12 +131,7 @@ test('a --bg job gets the flag and the guards, and the flag does not reach the n
   });
   const job = async (start, name, ...steps) => {
     place.play(...steps, place.shell(`echo "${name}=[$WORKER_RUN]"`));
-    const started = await start([
-      '--bg',
-      '--settings',
-      '{"permissions":{"allow":["Bash"]},"worktree":{"bgIsolation":"none"}}',
-      'go',
-    ]);
+    const started = await start(['--bg', '--settings', '{"permissions":{"allow":["Bash"]}}', 'go']);
     expect(started, started.stderr).toMatchObject({ code: 0 });
     await eventually(() => place.sent()).toMatch(new RegExp(`${name}=\\[1?\\]`));
   };
@@ -138,6 +140,7 @@ test('a --bg job gets the flag and the guards, and the flag does not reach the n
       (args) => place.cli(['select-profile', 'default', '--worker', '--', ...args]),
       'worker',
       place.shell('cat .env'),
+      place.edit(`${place.project}/notes.md`),
     );
     await job((args) => place.run('claude', ['--permission-mode', 'dontAsk', ...args]), 'later');
   } finally {
@@ -145,5 +148,6 @@ test('a --bg job gets the flag and the guards, and the flag does not reach the n
   }
   for (const text of ['worker=[1]', 'later=[]', 'worker-mode blocked this']) expect(place.sent()).toContain(text);
   expect(place.sent()).not.toContain(password);
+  expect(place.has('notes.md')).toBe(true);
   await eventually(() => processesOf(place)).toEqual([]);
 });

@@ -36,6 +36,12 @@ test.each([
   ['a schema for a list', ...schema('{"type":"array"}'), '"type": "object"'],
   ['an invalid config', ...config('profiles:\n  mine: { acess: full }\n'), /config\.yaml:2.*access/],
   ['an untrusted config', ['default'], UNTRUSTED, /needs trust for: profiles.*--trust-config/],
+  [
+    'a credential file that CLAUDE.md imports',
+    ['default'],
+    { 'CLAUDE.md': 'See @docs/setup.md', 'docs/setup.md': 'Settings: @../.env', '.env': 'A=1\n' },
+    /setup\.md imports the credential file .*Remove @\.\.\/\.env/,
+  ],
   ['an --out that holds a run', ['default', '--out', 'out'], { 'out/result.json': '{}' }, 'already holds a run'],
   ['an --out that is a file', ['default', '--out', 'out'], { out: '' }, 'cannot be made'],
   ['a missing --cwd', ['default', '--cwd', 'nowhere'], {}, '--cwd: there is no folder'],

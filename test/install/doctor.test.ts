@@ -4,10 +4,10 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { defaults } from '../../src/config/defaults.ts';
+import { importedCredentials } from '../../src/harness/claude/memory-imports.ts';
 import { checkSchema } from '../../src/install/doctor/claude-schema.ts';
 import { checkSwitches } from '../../src/install/doctor/claude-switches.ts';
 import { checkVersion, TESTED } from '../../src/install/doctor/harness-version.ts';
-import { checkMemoryImports } from '../../src/install/doctor/memory-imports.ts';
 import { checkRegistration } from '../../src/install/doctor/registration.ts';
 import { readSources } from '../../src/install/doctor/sources.ts';
 import { checkStore } from '../../src/install/doctor/state.ts';
@@ -180,7 +180,7 @@ test.each([
   const place = workplace();
   place.write({ '.env': 'DB_PASSWORD=made-up\n', ...files });
   const context = { config: defaults, project: findProject(place.project), env: place.env };
-  expect(await checkMemoryImports(place.project, context)).toHaveLength(count);
+  expect(await importedCredentials(place.project, context)).toHaveLength(count);
 });
 
 describe('the store', () => {

@@ -76,9 +76,10 @@ function advise({ actor }: HookContext, { counted }: Streak, advice: string): Ou
 
 function block({ config, event }: HookContext, { blocked }: Streak, refusal: Refusal): Outcome {
   const { mode, stopAfter } = config.guards.retry;
-  // Codex gives a hook no way to end a turn, so there the call just stays blocked.
-  if (mode !== 'block' || event.harness === 'codex') return { refusals: [refusal] };
+  if (mode !== 'block') return { refusals: [refusal] };
   const left = stopAfter - blocked;
+  // Codex gives a hook no way to end a turn, so nothing is promised. A run's supervisor reads the wish from our receipts.
+  if (event.harness === 'codex') return { refusals: [{ ...refusal, endTurn: left <= 0 }] };
   const outlook =
     left > 0
       ? `${left === 1 ? 'One more try stops' : `${left} more tries stop`} the turn.`

@@ -12,16 +12,35 @@ const WRITING = [...READING, 'Edit', 'Write', 'NotebookEdit'];
 const TOOLS: Record<Access, string[]> = {
   'read-only': READING,
   'workspace-write': WRITING,
-  full: [...WRITING, 'Bash', 'Monitor', 'TaskStop', 'Agent', 'Skill', 'ToolSearch', 'WebFetch', 'WebSearch'],
+  full: [...WRITING, 'Bash', 'TaskStop', 'Agent', 'Skill', 'ToolSearch', 'WebFetch', 'WebSearch'],
 };
+
+/**
+ * `-p` waits for a background task after the final answer, and nothing tells a forgotten dev server from awaited tests.
+ * Monitor ignores this switch, so no level has that tool.
+ */
+const FOREGROUND_ONLY = { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' };
+
+const NO_CALLS = {
+  hooks: {
+    PreToolUse: [{ hooks: [{ type: 'command', command: 'echo Use no tool. >&2; exit 2', onFailure: 'block' }] }],
+  },
+};
+
+/** A `--bg` job may otherwise write only in a worktree, with a tool that no access level has. */
+const IN_PLACE = { worktree: { bgIsolation: 'none' } };
 
 const KEY_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
 
 export const claudeDriver: Driver = {
   async runCommand(launch, env) {
     const { source, schema } = launch;
-    const pins = { ...launch.pins, ...(launch.longCache && { CLAUDE_CODE_PROMPT_CACHE_TTL: '1h' }) };
-    const shared = sharedCommand({ ...launch, pins }, env, {});
+    const pins = {
+      ...launch.pins,
+      ...FOREGROUND_ONLY,
+      ...(launch.longCache && { CLAUDE_CODE_PROMPT_CACHE_TTL: '1h' }),
+    };
+    const shared = sharedCommand({ ...launch, pins }, env, launch.answerOnly ? NO_CALLS : {});
     const args = [
       ...['-p', '--output-format', 'stream-json', '--verbose', '--permission-prompts', 'none'],
       ...flag('--resume', source?.session),
@@ -42,7 +61,7 @@ export const claudeDriver: Driver = {
     const unguarded = given.find((argument) => argument === '--bare' || argument === '--safe-mode');
     if (unguarded) throw new UsageError(`${unguarded} turns the guards off, so a profile cannot start with it.`);
     const { settings, rest } = takeSettings(given, launch.cwd);
-    const shared = sharedCommand(launch, env, settings);
+    const shared = sharedCommand(launch, env, { ...(launch.unattended && IN_PLACE), ...settings });
     return { args: [...shared.args, ...rest], env: shared.env };
   },
 

@@ -28,6 +28,9 @@ export function failureOf(result: JsonObject, seen: { apiError?: string; schemaE
   if (subtype !== 'success' || result.is_error !== false || (ending ?? 'completed') !== 'completed') {
     return { code: 'cli_error', message: `Claude Code ended with ${ending ?? subtype}. ${said}` };
   }
+  if (tokensOf(objectOf(objectOf(result.subagent_stats).killed).system) > 0) {
+    return { code: 'missing_result', message: 'Claude Code stopped a subagent that was still at work.' };
+  }
   if (result.num_turns === 0) return { code: 'prompt_blocked', message: `The prompt reached no model. ${said}` };
   return undefined;
 }

@@ -14,6 +14,8 @@ export class ClaudeStream implements StreamReader {
   #schemaError: string | undefined;
   /** A fault that the last result would not show. */
   #earlier: Reason | undefined;
+  /** A subagent has been started. */
+  #delegated = false;
   #spent: Record<string, ModelUsage> | null = {};
 
   constructor(private readonly launch: Partial<RunLaunch>) {}
@@ -48,6 +50,9 @@ export class ClaudeStream implements StreamReader {
         return [{ kind: 'notice', text }];
       case 'notification':
         if (event.key === 'stop-hook-block-cap') this.#earlier ??= { code: 'hook_stopped', message: text };
+        return [];
+      case 'task_started':
+        this.#delegated ||= event.task_type === 'local_agent';
         return [];
       case 'permission_denied':
         return [{ kind: 'notice', text: `the harness denied ${event.tool_name}` }];
@@ -108,8 +113,8 @@ export class ClaudeStream implements StreamReader {
     if (failure?.code === 'hook_stopped') this.#earlier ??= failure;
     report.finished = true;
     report.failure = failure ?? this.#earlier;
-    report.output = event.is_error ? undefined : stringOf(event.result);
-    report.structured = event.structured_output;
+    report.output = event.is_error ? undefined : this.#textOf(event);
+    report.structured = event.structured_output ?? report.structured;
     // `modelUsage` includes what the source of a resume or fork spent.
     report.models = this.launch.source ? this.#addSpent(event) : modelsOf(event.modelUsage);
     for (const { tool_name, tool_use_id, tool_input } of objectsOf(event.permission_denials)) {
@@ -117,6 +122,12 @@ export class ClaudeStream implements StreamReader {
       if (report.denials.some((denial) => denial.call === call)) continue;
       report.denials.push({ tool: String(tool_name), call, detail: subjectOf(tool_input) });
     }
+  }
+
+  /** The turn that a task's notice starts adds to the answer. One that follows a subagent's report is the answer. */
+  #textOf({ result, origin }: JsonObject): string | undefined {
+    const adds = objectOf(origin).kind === 'task-notification' && !this.#delegated;
+    return adds ? [this.report.output, stringOf(result)].filter(Boolean).join('\n\n') : stringOf(result);
   }
 
   #addSpent(event: JsonObject): Record<string, ModelUsage> | null {

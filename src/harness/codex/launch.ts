@@ -130,11 +130,24 @@ function mcpServers({ mcpServers: wanted, unattended }: Launch, configured: stri
   const approval = unattended ? 'approve' : undefined;
   return Object.fromEntries([
     ...configured.map((name) => [name, { enabled: false }]),
+    // Codex does not wait for a server that is not required.
     ...Object.entries(wanted).map(([name, server]) => [
       name,
-      { ...transportOf(server), enabled: true, default_tools_approval_mode: approval },
+      {
+        ...withoutReferences(name, transportOf(server)),
+        enabled: true,
+        required: unattended,
+        default_tools_approval_mode: approval,
+      },
     ]),
   ]);
+}
+
+function withoutReferences(server: string, transport: JsonObject): JsonObject {
+  const [reference] = /\$\{\w+[^}]{0,100}\}/.exec(JSON.stringify(transport)) ?? [];
+  if (!reference) return transport;
+  const message = `Codex would not expand ${reference} for the MCP server ${server}. It takes a variable only as a whole header or bearer token, or in env under its own name.`;
+  throw new RunRefused({ code: 'cli_error', message });
 }
 
 /** Codex expands no `${NAME}`. It has keys that name a variable instead. */

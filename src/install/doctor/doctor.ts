@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/schema.ts';
 import { checkFleet } from '../../coordination/fleet/check.ts';
+import { importedCredentials } from '../../harness/claude/memory-imports.ts';
 import { HARNESS_NAMES, type HarnessName } from '../../pipeline/event.ts';
 import { redact } from '../../secrets/redact.ts';
 import { findOnPath } from '../../system/installation.ts';
@@ -15,7 +16,6 @@ import { checkSwitches } from './claude-switches.ts';
 import { checkCodex } from './codex.ts';
 import { checkVersion, TESTED } from './harness-version.ts';
 import { checkHookRuns } from './hook-runs.ts';
-import { checkMemoryImports } from './memory-imports.ts';
 import { checkRegistration, initCommand } from './registration.ts';
 import { readSources, type Source } from './sources.ts';
 import { checkConfig, checkFlag, checkStore } from './state.ts';
@@ -63,7 +63,8 @@ async function* examineHarness(
   if (harness === 'claude') {
     for (const source of active) yield inScratch((folder) => checkSchema(source, current, env, folder));
     yield checkSwitches(sources, surroundings);
-    yield await checkMemoryImports(cwd, { config, project, env });
+    const leaks = await importedCredentials(cwd, { config, project, env });
+    yield leaks.map(({ message, fix }) => error('claude.imports', message, fix));
     return;
   }
   const codex = findOnPath('codex', env);

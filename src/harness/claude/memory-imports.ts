@@ -1,16 +1,20 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { credentialKind, type FileContext, peek } from '../../guards/credential/files.ts';
+import { harnessHome, managedFolder } from '../../install/targets.ts';
 import { expandHome } from '../../system/environment.ts';
 import { realPath, statOf } from '../../system/files.ts';
-import { harnessHome, managedFolder } from '../targets.ts';
-import { type Check, error } from './check.ts';
 
 const MEMORY_FILES = ['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md'];
 
+export interface Leak {
+  message: string;
+  fix: string;
+}
+
 /** Claude Code sends the model every file that its memory files import with `@path`, and no hook sees that. */
-export async function checkMemoryImports(cwd: string, context: FileContext): Promise<Check[]> {
-  const checks: Check[] = [];
+export async function importedCredentials(cwd: string, context: FileContext): Promise<Leak[]> {
+  const leaks: Leak[] = [];
   // The set grows while it is walked, and ends circular imports.
   const files = new Set(memoryFiles(cwd, context));
   for (const file of files) {
@@ -18,13 +22,13 @@ export async function checkMemoryImports(cwd: string, context: FileContext): Pro
       const imported = resolve(dirname(file), expandHome(written, context.env));
       if (await credentialKind(imported, context)) {
         const message = `${file} imports the credential file ${imported}, which reaches the model past every hook.`;
-        checks.push(error('claude.imports', message, `Remove @${written} there, or put it in backticks.`));
+        leaks.push({ message, fix: `Remove @${written} there, or put it in backticks.` });
       } else if (statOf(imported)?.isFile()) {
         files.add(realPath(imported));
       }
     }
   }
-  return checks;
+  return leaks;
 }
 
 function memoryFiles(cwd: string, { env }: FileContext): string[] {
