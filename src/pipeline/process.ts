@@ -9,6 +9,8 @@ import { handlePayload } from './handle.ts';
 /** How long a hook waits for a locked store: with its own work, a verdict comes within 2 s. */
 const STORE_PATIENCE = 1300;
 
+const USUAL_PAYLOAD = 4 * 1024 * 1024;
+
 /** Serves one event as a process: payload on stdin, response on stdout and stderr, then exit. */
 export async function serve(
   event: string,
@@ -51,10 +53,15 @@ function currentFolder(): string {
 
 // Descriptors instead of process.stdin and process.stdout, whose streams take milliseconds to load.
 function readStdin(): Uint8Array {
-  // Pages that are never written cost no memory.
-  const buffer = Buffer.allocUnsafeSlow(LIMITS.payloadBytes + 1);
+  // Pages that are never written cost no memory, but a buffer as large as the limit makes V8 collect garbage.
+  let buffer = Buffer.allocUnsafeSlow(USUAL_PAYLOAD);
   let size = 0;
-  while (size < buffer.length) {
+  while (size <= LIMITS.payloadBytes) {
+    if (size === buffer.length) {
+      const full = buffer;
+      buffer = Buffer.allocUnsafeSlow(LIMITS.payloadBytes + 1);
+      full.copy(buffer);
+    }
     const count = whenReady(() => readSync(0, buffer, size, buffer.length - size, null));
     if (count === 0) break;
     size += count;

@@ -20,7 +20,8 @@ export function markerFor({ kind, value }: Secret): string {
 
 /** The fingerprints of the real markers in a text. */
 export function findMarkers(text: string): string[] {
-  if (!text.includes(OPENING)) return [];
+  // Without the bracket, at each of which the search would stop.
+  if (!text.includes(OPENING.slice(1))) return [];
   const real = [...text.matchAll(MARKER)].filter(([, digest = '', check]) => check === checkOf(digest));
   return [...new Set(real.map(([, digest, check]) => `${digest}${check}`))];
 }
