@@ -1,3 +1,4 @@
+import type { Mentions } from './keywords.ts';
 import { secretKindOf } from './names.ts';
 import type { Secret } from './secret.ts';
 import { isGenerated } from './values.ts';
@@ -41,8 +42,8 @@ const BARE = String.raw`(?:${QUOTE})?${SCHEME}([\w+/!#$%*@^~.-]{10}[\w+/!#$%*@^~
 let assignment: RegExp | undefined;
 
 /** Generated values that are given to a secret-like name, in any language or config format. */
-export function findAssignments(text: string, lowered: string): Secret[] {
-  if (!HINTS.some((hint) => lowered.includes(hint))) return [];
+export function findAssignments(text: string, mentions: Mentions): Secret[] {
+  if (!mentions(HINTS)) return [];
   assignment ??= new RegExp(
     String.raw`((?:${HINTS.join('|')})[\w-]{0,40})(?![\w-])(?:${QUOTE})?\]?(?:${LINKS.join('|')})(?:${QUOTED}|${BARE})`,
     'gi',

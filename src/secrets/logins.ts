@@ -1,3 +1,4 @@
+import type { Mentions } from './keywords.ts';
 import type { Secret } from './secret.ts';
 import { isGenerated, isPassword } from './values.ts';
 
@@ -200,10 +201,10 @@ export const LIKELY_LOGINS: readonly Login[] = [
 const patterns = new Map<Login, RegExp>();
 
 /** Passwords in URLs, connection strings, headers and command lines. */
-export function findLogins(logins: readonly Login[], text: string, lowered: string): Secret[] {
+export function findLogins(logins: readonly Login[], text: string, mentions: Mentions): Secret[] {
   const found: Secret[] = [];
   for (const login of logins) {
-    if (!login.keywords.some((keyword) => lowered.includes(keyword))) continue;
+    if (!mentions(login.keywords)) continue;
     const pattern = patterns.get(login) ?? new RegExp(login.pattern, 'gi');
     patterns.set(login, pattern);
     for (const match of text.matchAll(pattern)) {

@@ -20,8 +20,7 @@ export function markerFor({ kind, value }: Secret): string {
 
 /** The fingerprints of the real markers in a text. */
 export function findMarkers(text: string): string[] {
-  // Without the bracket, at each of which the search would stop.
-  if (!text.includes(OPENING.slice(1))) return [];
+  if (!text.includes(OPENING)) return [];
   const real = [...text.matchAll(MARKER)].filter(([, digest = '', check]) => check === checkOf(digest));
   return [...new Set(real.map(([, digest, check]) => `${digest}${check}`))];
 }

@@ -1,5 +1,6 @@
 import { findAssignments } from './assignments.ts';
 import { throughColour } from './colour.ts';
+import { mentionsIn } from './keywords.ts';
 import { findLogins, LIKELY_LOGINS, SURE_LOGINS } from './logins.ts';
 import { findPrivateKeys } from './private-keys.ts';
 import type { Secret } from './secret.ts';
@@ -16,14 +17,14 @@ export function findSecrets(text: string): Secret[] {
 function findInPlain(text: string): Secret[] {
   return withoutOverlaps([
     ...findInSuspects(text, findGenerated),
-    ...findLogins(SURE_LOGINS, text, text.toLowerCase()),
+    ...findLogins(SURE_LOGINS, text, mentionsIn(text)),
     ...findPrivateKeys(text),
   ]);
 }
 
 function findGenerated(text: string): Secret[] {
-  const lowered = text.toLowerCase();
-  return [...findTokens(text), ...findLogins(LIKELY_LOGINS, text, lowered), ...findAssignments(text, lowered)];
+  const mentions = mentionsIn(text);
+  return [...findTokens(text), ...findLogins(LIKELY_LOGINS, text, mentions), ...findAssignments(text, mentions)];
 }
 
 /** Of secrets that overlap, the first names them all and covers them all. */

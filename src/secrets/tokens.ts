@@ -1,4 +1,5 @@
 import { type Format, formats } from './formats.ts';
+import { anyOf, SHORT_TEXT } from './keywords.ts';
 import { isPlaceholder } from './placeholders.ts';
 import { isWords } from './randomness.ts';
 import type { Secret } from './secret.ts';
@@ -8,9 +9,6 @@ const START = '(?<![A-Za-z0-9](?<!\\\\[nrt]|%[0-9A-F]{2}|\\[[0-9;]{1,12}m))';
 
 /** Every token has such a stretch. */
 const STRETCH = /[\w+/-]{16}/;
-
-/** Up to here, looking for each keyword in turn is quicker than compiling one pattern for them all. */
-const SHORT_TEXT = 50_000;
 
 const patterns = new Map<Format, RegExp>();
 let anyKeyword: RegExp | undefined;
@@ -56,8 +54,4 @@ function keywordTest(text: string): (keyword: string) => boolean {
   );
   const hits = [...new Set(text.match(anyKeyword))];
   return (keyword) => hits.some((hit) => hit.includes(keyword));
-}
-
-function anyOf(keywords: string[]): string {
-  return keywords.map((keyword) => keyword.replace(/[.$]/g, '\\$&')).join('|');
 }

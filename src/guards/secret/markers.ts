@@ -14,7 +14,7 @@ const REMOVE = `To remove it unseen, delete its line: \`perl -ni -e 'print unles
 export function markerRefusal(outgoing: Outgoing[], context: HookContext): Refusal | undefined {
   for (const { text, oldText = '', files: [file] = [], stored } of outgoing) {
     // An edit whose old text has a marker cannot match, and the agent needs the same advice.
-    const markers = stored ? findMarkers(`${text}\n${oldText}`) : [];
+    const markers = stored ? [text, oldText].flatMap(findMarkers) : [];
     if (markers.length === 0) continue;
     const content = file && peek(file);
     const present = new Set(findMarkers(content ?? ''));
