@@ -27,7 +27,7 @@ async function buildBundle(name: string, entry: string, shared: BuildOptions): P
   const { outputFiles } = await build({
     ...shared,
     entryPoints: [entry],
-    plugins: [...(shared.plugins ?? []), separateLibraries],
+    plugins: [...(shared.plugins ?? []), separateLibraries(name)],
     minify: true,
     write: false,
   });
@@ -39,13 +39,17 @@ async function buildBundle(name: string, entry: string, shared: BuildOptions): P
   writeFileSync(`dist/${name}`, `(function (module, exports, require, __filename) {${code}\n})`);
 }
 
-const separateLibraries: Plugin = {
-  name: 'separate-libraries',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\w+$|(?:resolve|judge)\.ts$/ }, ({ path, resolveDir, kind }) => {
-      const target = path.startsWith('.') ? resolve(resolveDir, path) : path;
-      const name = Object.keys(LIBRARIES).find((library) => LIBRARIES[library] === target);
-      return name && kind !== 'entry-point' ? { path: `./${name}`, external: true } : undefined;
-    });
-  },
-};
+function separateLibraries(bundle: string): Plugin {
+  return {
+    name: 'separate-libraries',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\w+$|(?:resolve|judge)\.ts$/ }, ({ path, resolveDir, kind }) => {
+        // Every shell call is parsed by the pipeline, and few are parsed again by a judge.
+        if (path === 'unbash' && bundle === 'pipeline.cjs') return undefined;
+        const target = path.startsWith('.') ? resolve(resolveDir, path) : path;
+        const name = Object.keys(LIBRARIES).find((library) => LIBRARIES[library] === target);
+        return name && kind !== 'entry-point' ? { path: `./${name}`, external: true } : undefined;
+      });
+    },
+  };
+}

@@ -12,7 +12,7 @@ const copy = findCopy();
 if (event === "--which") console.log(JSON.stringify(copy ?? null));
 else if (!copy) adviseInstall();
 else if (copy.node) runWith(copy.node, entrypoint(copy.folder));
-else load(fs.realpathSync.native(entrypoint(copy.folder)));
+else require(entrypoint(copy.folder));
 
 // What `init` recorded: beside a launcher that serves all users, or in this user's home.
 function readRecord() {
@@ -68,12 +68,6 @@ function isComplete(folder) {
 
 function entrypoint(folder) {
   return path.join(folder, "dist/hooks", `${event}.cjs`);
-}
-
-// `require` would spend a millisecond on resolving a path that is known.
-function load(file) {
-  const { compileFunction } = require("node:vm");
-  compileFunction(fs.readFileSync(file, "utf8"), ["require", "__filename"], { filename: file })(require, file);
 }
 
 function runWith(node, file) {
