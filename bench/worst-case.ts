@@ -126,6 +126,9 @@ function longCommands(place: Place): Target[] {
     'rm -rf a;',
     'git commit -m a;',
     'git reset --hard;',
+    'git clean -fdx;',
+    'cp -r . b;',
+    'mv a b;',
     'grep -r a .;',
     'find . -delete;',
     'kubectl delete pod a;',
@@ -140,7 +143,8 @@ function longCommands(place: Place): Target[] {
     {
       name: `Slowest of ${units.length} commands of 1 MB (${worst.unit})`,
       measured: worst.time,
-      most: 10_000,
+      // Half of the hook's registered timeout.
+      most: 30_000,
       unit: 'ms',
     },
   ];

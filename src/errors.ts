@@ -3,6 +3,15 @@ export class UsageError extends Error {
   override name = 'UsageError';
 }
 
+/** A command is too large to judge. Test for its code: each of a hook's bundles has its own copy of the class. */
+export class LimitError extends Error {
+  readonly code = 'COMMAND_LIMIT';
+
+  constructor(what: string) {
+    super(`The command ${what}.`);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

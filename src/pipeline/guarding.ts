@@ -1,5 +1,5 @@
 import { isGranted } from '../audit/grants.ts';
-import { messageOf } from '../errors.ts';
+import { codeOf, messageOf } from '../errors.ts';
 import { StoreError } from '../store/store.ts';
 import { cliCommand } from '../system/installation.ts';
 import { shellQuote } from '../text/quote.ts';
@@ -30,6 +30,11 @@ async function ask(guard: Guard, context: HookContext, tally: Tally): Promise<Ou
     if (error instanceof StoreError || context.event.name !== 'PreToolUse') {
       tally.fault(guard.id, error);
       return undefined;
+    }
+    if (codeOf(error) === 'COMMAND_LIMIT') {
+      // Guards share their look at a command, and so its limits.
+      if (tally.refusals.some(({ rule }) => rule === 'shell.limit')) return undefined;
+      return { refusals: [{ rule: 'shell.limit', found: messageOf(error), route: 'Split it into smaller commands.' }] };
     }
     const crash: Refusal = {
       rule: `${guard.id}.crashed`,

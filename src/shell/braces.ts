@@ -1,7 +1,7 @@
 import { braceExpand } from 'minimatch';
 import type { WordPart } from 'unbash';
+import { LimitError } from '../errors.ts';
 import type { Piece } from './expand.ts';
-import { LimitError } from './reading.ts';
 import { literal } from './word.ts';
 
 const MOST_WORDS = 4096;

@@ -1,15 +1,10 @@
+import { LimitError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Scope } from './scope.ts';
 import type { Command, Input, Loop, Output, Script, Word } from './script.ts';
 
-export class LimitError extends Error {
-  constructor(what: string) {
-    super(`The command ${what}.`);
-  }
-
-  static tooDeep(): LimitError {
-    return new LimitError(`nests deeper than the limit of ${LIMITS.shellNesting} levels`);
-  }
+export function tooDeep(): LimitError {
+  return new LimitError(`nests deeper than the limit of ${LIMITS.shellNesting} levels`);
 }
 
 /** Loops, functions and variables can multiply a short text, so the work allowed is tied to its length. */
@@ -75,7 +70,7 @@ export interface Frame extends Streams, Pick<Command, 'wrappers' | 'after' | 'co
 }
 
 export function deeper(frame: Frame, changes: Partial<Frame> = {}): Frame {
-  if (frame.depth >= LIMITS.shellNesting) throw LimitError.tooDeep();
+  if (frame.depth >= LIMITS.shellNesting) throw tooDeep();
   return { ...frame, depth: frame.depth + 1, ...changes };
 }
 

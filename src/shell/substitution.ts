@@ -1,6 +1,6 @@
 import type { CommandExpansionPart, ProcessSubstitutionPart } from 'unbash';
 import { literalOutputOf } from './literal-output.ts';
-import { deeper, type Frame, LimitError, newPipe, type Streams } from './reading.ts';
+import { deeper, type Frame, newPipe, type Streams, tooDeep } from './reading.ts';
 import type { Command, Word } from './script.ts';
 import { walkScript } from './walk.ts';
 import { unknown } from './word.ts';
@@ -24,6 +24,6 @@ export function substitute(part: Substitution, frame: Frame): Word {
 export function walkSubstitution({ script }: Substitution, frame: Frame, streams: Partial<Streams>): void {
   const inside = deeper(frame, { scope: frame.scope.child(), ...streams });
   // The parser gives no script past its own nesting limit.
-  if (!script) throw LimitError.tooDeep();
+  if (!script) throw tooDeep();
   walkScript(script, inside);
 }

@@ -14,7 +14,7 @@ import {
   type While,
 } from 'unbash';
 import { expandText, expandWord } from './expand.ts';
-import { deeper, type Frame, LimitError, newPipe, type Reading, record } from './reading.ts';
+import { deeper, type Frame, newPipe, type Reading, record, tooDeep } from './reading.ts';
 import { applyRedirects } from './redirects.ts';
 import { Scope } from './scope.ts';
 import type { Loop, Surroundings, Word } from './script.ts';
@@ -53,7 +53,7 @@ export function walkText(source: string, frame: Frame): void {
 
 export function walkScript(script: ParsedScript, outer: Frame): void {
   const frame = script.source === undefined ? outer : { ...outer, source: script.source };
-  if (script.errors?.some(({ message }) => /nesting|depth/.test(message))) throw LimitError.tooDeep();
+  if (script.errors?.some(({ message }) => /nesting|depth/.test(message))) throw tooDeep();
   const error = script.errors?.[0];
   if (error) frame.reading.syntaxFault(error.message, frame.source, error.pos);
   walkStatements(script.commands, frame);

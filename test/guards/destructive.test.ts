@@ -400,3 +400,14 @@ test("a new folder is the agent's own only when its transcript names it", async 
   expect((await remove('trial')).rules).toEqual([]);
   expect((await remove('essay')).rules).toEqual(['destructive.uncommitted']);
 });
+
+test('a command that would take too many questions to git is past a limit, and no crash', async () => {
+  const place = scratch();
+  const names = Array.from({ length: 60 }, (_, index) => `file${index}`);
+  place.write(Object.fromEntries(names.map((name) => [name, 'work'])));
+  const { code, stderr } = await session(place, { built: true }).bash(
+    names.map((name) => `git clean -f ${name}`).join(';'),
+  );
+  expect([code, stderr.match(/\[[\w.-]+\]/g)]).toEqual([2, ['[shell.limit]']]);
+  expect(stderr).toContain('48 questions');
+});

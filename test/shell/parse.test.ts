@@ -187,6 +187,9 @@ describe('problems', () => {
 
   const nest = (levels) => `${'x $('.repeat(levels)}y${')'.repeat(levels)}`;
 
+  test('open substitutions in quoted text are no nesting', () =>
+    expect(parse(`echo '${'$('.repeat(20_000)}'`).problem).toBeUndefined());
+
   test('16 levels are read', () => expect(parse(nest(16)).problem).toBeUndefined());
 
   test.each([

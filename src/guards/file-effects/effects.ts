@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { LimitError } from '../../errors.ts';
 import type { FileEdit, ToolCall } from '../../pipeline/event.ts';
 import type { HookContext } from '../../pipeline/feature.ts';
 import type { Command, Output } from '../../shell/script.ts';
@@ -43,8 +44,7 @@ function findStages(context: HookContext): Stage[] {
     const named = call ? gitEffects(call, command) : programEffects(command, context.env);
     const own = named.flatMap((effect) => withListedFiles(effect, git));
     count += own.length;
-    if (count > MOST_EFFECTS)
-      throw new Error(`it changes more than ${MOST_EFFECTS} files. Split it into smaller commands`);
+    if (count > MOST_EFFECTS) throw new LimitError(`changes more than ${MOST_EFFECTS} files`);
     return { step, effects: [...redirectEffects(command, used), ...own] };
   });
 }

@@ -1,3 +1,4 @@
+import { LimitError } from '../../errors.ts';
 import { askGit } from '../../project/repository.ts';
 import type { Environment } from '../../system/environment.ts';
 
@@ -18,7 +19,7 @@ export class GitQueries {
     const question = [folder, ...args].join('\0');
     if (!this.#answers.has(question)) {
       if (this.#answers.size >= MOST_QUESTIONS) {
-        throw new Error(`it takes more than ${MOST_QUESTIONS} questions to git. Split it into smaller commands`);
+        throw new LimitError(`takes more than ${MOST_QUESTIONS} questions to git`);
       }
       this.#answers.set(question, askGit(folder, args, this.#env));
     }

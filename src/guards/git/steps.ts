@@ -1,3 +1,4 @@
+import { LimitError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
 import type { HookContext } from '../../pipeline/feature.ts';
 import { parseScript } from '../../shell/parse.ts';
@@ -44,7 +45,7 @@ function makePlan(commands: readonly Command[], env: Environment): Plan {
     if (call) call.overrides.unshift(...configured.values(), ...inherited);
     const alias = call && mayBeAlias(call.subcommand) && configValues(call, `alias.${call.subcommand}`, git).at(-1);
     if (call && alias && depth < LIMITS.shellNesting) {
-      if (++aliases > MOST_ALIASES) throw new Error(`it expands more than ${MOST_ALIASES} git aliases`);
+      if (++aliases > MOST_ALIASES) throw new LimitError(`expands more than ${MOST_ALIASES} git aliases`);
       for (const inner of expandAlias(alias, call, command, env)) add(inner, call.overrides, depth + 1);
       return;
     }
