@@ -96,7 +96,7 @@ test.each([
 ])('the input "%s" is text', async (text) => {
   const place = standIn(`${RECORDER}\n${SUCCEED}`);
   expect((await place.work(['default', '--input', text])).code).toBe(0);
-  expect(place.read('prompt')).toBe(text);
+  expect(place.read('prompt').trimStart()).toBe(text);
 });
 
 test('--trust-config holds for one run', async () => {

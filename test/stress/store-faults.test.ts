@@ -47,9 +47,10 @@ const FAULTS = {
       const wanted = (path) => !/\/(deps|obj|obj\.target|src)$/.test(path);
       cpSync(join(REPO, 'node_modules', name), join(from, 'node_modules', name), { recursive: true, filter: wanted });
     }
-    cpSync(process.execPath, join(from, 'node'));
+    const demote = join(from, 'demote.cjs');
+    writeFileSync(demote, `process.setgid(${NOBODY}); process.setuid(${NOBODY});`);
     for (const folder of [place.root, place.stateHome]) chmodSync(folder, 0o755);
-    return { from, node: join(from, 'node'), options: { uid: NOBODY, gid: NOBODY } };
+    return { from, flags: ['--require', demote] };
   },
   // No file may grow, which is how a full disk looks to a writer.
   'on a full disk': () => ({ prefix: ['sh', '-c', 'trap "" XFSZ; ulimit -f 0; exec "$@"', 'sh'] }),
@@ -71,17 +72,17 @@ test.each(Object.entries(FAULTS))(
     place.write({ '.env': 'PORT=1\n' });
     await place.cli(['msg', 'send', 'pane', 'Kept.', '--create']);
     const file = join(place.stateHome, 'store.db');
-    const { from = REPO, node = 'node', prefix = [], options } = cause(place, file) ?? {};
+    const { from = REPO, flags = [], prefix = [] } = cause(place, file) ?? {};
     // Another process reads the file: closing it here would drop this process's locks on it.
     const checksum = async () => (await place.run('cksum', [file])).stdout;
     const before = await checksum();
 
     let slowest = 0;
     const hook = async (event, fields) => {
-      const [program, ...args] = [...prefix, node, join(from, 'dist/hooks', `${event}.cjs`)];
+      const [program, ...args] = [...prefix, 'node', ...flags, join(from, 'dist/hooks', `${event}.cjs`)];
       const input = JSON.stringify({ session_id: 's', cwd: place.project, tool_name: 'Bash', ...fields });
       const start = performance.now();
-      const { code, json } = await place.run(program, args, { input, env: { WORKER_MODE_AGENT: 'pane' }, ...options });
+      const { code, json } = await place.run(program, args, { input, env: { WORKER_MODE_AGENT: 'pane' } });
       slowest = Math.max(slowest, performance.now() - start);
       expect(json.systemMessage).toMatch(/store .* cannot be used/);
       return code;
