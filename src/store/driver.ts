@@ -5,6 +5,7 @@ import { messageOf } from '../errors.ts';
 import { runCached } from '../system/code-cache.ts';
 import { statOf } from '../system/files.ts';
 import { DIST, findDependency } from '../system/installation.ts';
+import { oneLine } from '../text/printable.ts';
 
 type Connect = (path: string, options: BetterSqlite3.Options) => BetterSqlite3.Database;
 
@@ -17,7 +18,8 @@ export function connect(path: string, timeout: number, readonly = false): Better
     return driver(path, { timeout, readonly });
   } catch (error) {
     if (error instanceof Error && error.name === 'SqliteError') throw error;
-    const cause = messageOf(error).split('\n')[0];
+    // Node breaks its first sentence over several lines.
+    const [cause] = oneLine(messageOf(error), 400).split('. ');
     throw new Error(`better-sqlite3 does not load (${cause}). Install worker-mode again with this Node`, {
       cause: error,
     });
