@@ -26,10 +26,12 @@ export async function matchesCall(condition: Condition, context: HookContext): P
     if (program || args || (access === 'write' && !canChange(tool, context.script()))) return false;
     return namesPath(toolPaths(tool, context), condition, context);
   }
+  let changed: Map<Command, string[]> | undefined;
   for (const command of context.script().commands) {
     if (!(await runs(command, condition))) continue;
     if (!paths) return true;
-    const files = [...commandPaths(command, access === 'write'), ...changedPaths(command, context)];
+    changed ??= changedPaths(context);
+    const files = [...commandPaths(command, access === 'write'), ...(changed.get(command) ?? [])];
     if (await namesPath(files, condition, context)) return true;
   }
   return false;
@@ -71,9 +73,14 @@ function toolPaths({ input, edits }: ToolCall, { event, env }: HookContext): str
   return [...edits.map(({ path }) => path), ...named.map((path) => resolve(event.cwd, expandHome(path, env)))];
 }
 
-function changedPaths(command: Command, context: HookContext): string[] {
-  const effects = stagesOf(context).flatMap(({ step, effects }) => (step?.command === command ? effects : []));
-  return effects.filter(({ origin }) => origin !== 'search').map(({ path }) => path);
+function changedPaths(context: HookContext): Map<Command, string[]> {
+  const changed = new Map<Command, string[]>();
+  for (const { step, effects } of stagesOf(context)) {
+    if (!step) continue;
+    const paths = effects.filter(({ origin }) => origin !== 'search').map(({ path }) => path);
+    changed.set(step.command, [...(changed.get(step.command) ?? []), ...paths]);
+  }
+  return changed;
 }
 
 function commandPaths(command: Command, writtenOnly: boolean): string[] {
