@@ -88,15 +88,15 @@ describe('files as people save them', () => {
 });
 
 test.each([
-  'Review src/app.ts',
-  'Fix README.md',
-  '/review the diff',
-  'https://example.com/issue/1',
-  '--help $(id) `id`',
-])('the input "%s" is text', async (text) => {
+  ['Review src/app.ts', ''],
+  ['Fix README.md', ''],
+  ['/review the diff', '\n'],
+  ['https://example.com/issue/1', ''],
+  ['--help $(id) `id`', ''],
+])('the input "%s" is text', async (text, lead) => {
   const place = standIn(`${RECORDER}\n${SUCCEED}`);
   expect((await place.work(['default', '--input', text])).code).toBe(0);
-  expect(place.read('prompt').trimStart()).toBe(text);
+  expect(place.read('prompt')).toBe(lead + text);
 });
 
 test('--trust-config holds for one run', async () => {
