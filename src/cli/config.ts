@@ -5,7 +5,7 @@ import type { Change } from '../config/edit.ts';
 import { ACCUMULATING, valueAt } from '../config/layer.ts';
 import { describeUntrusted, type LoadedConfig, loadConfig, projectConfigFile, userConfigFile } from '../config/load.ts';
 import { isTrusted, recordTrust, revokeTrust, trustHash } from '../config/trust.ts';
-import { URL_LOGIN } from '../secrets/known.ts';
+import { holdsSecret, URL_LOGIN } from '../secrets/known.ts';
 import { redact } from '../secrets/redact.ts';
 import { readText, statOf } from '../system/files.ts';
 import { cliCommand } from '../system/installation.ts';
@@ -106,10 +106,6 @@ async function change(
   if (applies && !ACCUMULATING.includes(key) && valueAt(overriding, key.split('.')) !== undefined) {
     warn(`${projectFile} also sets ${key}, and wins in this project.`);
   }
-}
-
-function holdsSecret(value: string): boolean {
-  return URL_LOGIN.test(value) || redact(value) !== value;
 }
 
 async function trust({ project, env }: Cli, revoke: boolean | undefined): Promise<void> {

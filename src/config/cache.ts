@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { URL_LOGIN } from '../secrets/known.ts';
-import { findSecrets } from '../secrets/scan.ts';
+import { holdsSecret } from '../secrets/known.ts';
 import { readCacheFile, stampOf, writeCacheFile } from '../system/cache-files.ts';
 import { quickDigest } from '../system/digest.ts';
 import type { Resolved, Sources } from './resolve.ts';
@@ -19,10 +18,8 @@ export async function resolveCached(sources: Sources, home: string): Promise<Res
 
   const resolved = (await import('./resolve.ts')).resolveConfig(sources);
   // A password gets no second copy on disk, and a faulty entry may be one that is mistyped.
-  const holdsSecret = [sources.user, sources.project].some(
-    (source) => source && (URL_LOGIN.test(source.text) || findSecrets(source.text).length > 0),
-  );
-  if (!holdsSecret && resolved.problems.length === 0)
+  const isPrivate = [sources.user, sources.project].some((source) => source && holdsSecret(source.text));
+  if (!isPrivate && resolved.problems.length === 0)
     writeCacheFile(file, Buffer.from(inputs + JSON.stringify(resolved)));
   return resolved;
 }

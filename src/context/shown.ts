@@ -1,5 +1,4 @@
 import type { Feature, HookContext, Note } from '../pipeline/feature.ts';
-import { StoreError } from '../store/store.ts';
 
 /** What one actor has been shown of one reminder or memory. */
 export interface Showing {
@@ -40,13 +39,3 @@ export const freshContext: Feature = {
     },
   },
 };
-
-/** For text at session start that needs no store. A broken one is reported when the session registers. */
-export function ifStoreWorks<Result>(query: () => Result): Result | undefined {
-  try {
-    return query();
-  } catch (error) {
-    if (error instanceof StoreError) return undefined;
-    throw error;
-  }
-}

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { UsageError } from '../errors.ts';
 import type { HarnessName } from '../pipeline/event.ts';
-import { type Store, StoreError } from '../store/store.ts';
+import { despiteStore, type Store } from '../store/store.ts';
 import { realPath } from '../system/files.ts';
 import { cliCommand } from '../system/installation.ts';
 import type { ReasonCode, RunResult, RunStatus } from './result.ts';
@@ -81,19 +81,4 @@ export function findRun(name: string, place: Workplace): RunRecord {
   // With a broken store, that is the likelier cause.
   store.get('SELECT 1');
   throw new UsageError(`"${name}" names no worker run. See: ${cliCommand(env)} headless list`);
-}
-
-/** For what a run can do without: its result never depends on the store. */
-export function despiteStore<Value>(use: () => Value, onFault?: (error: StoreError) => void): Value | undefined {
-  try {
-    return use();
-  } catch (error) {
-    unlessStoreError(error);
-    onFault?.(error);
-    return undefined;
-  }
-}
-
-export function unlessStoreError(error: unknown): asserts error is StoreError {
-  if (!(error instanceof StoreError)) throw error;
 }

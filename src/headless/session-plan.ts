@@ -5,7 +5,7 @@ import { UsageError } from '../errors.ts';
 import { importedCredentials } from '../harness/claude/memory-imports.ts';
 import type { Launch } from '../harness/driver.ts';
 import { HARNESS_NAMES, type HarnessName } from '../pipeline/event.ts';
-import { findProject } from '../project/repository.ts';
+import { findProject, type Project } from '../project/repository.ts';
 import { type Environment, expandHome, stateHome } from '../system/environment.ts';
 import { realPath, statOf } from '../system/files.ts';
 import { cliCommand, findOnPath } from '../system/installation.ts';
@@ -46,7 +46,8 @@ export async function planSession(options: SessionOptions, origin: Origin, unatt
   if (options.model === '' || options.model?.startsWith('-')) throw new UsageError('--model needs a model name.');
   const cwd = existingFolder(options.cwd ?? '.', origin, '--cwd');
   const { profile: name = 'default' } = options;
-  const { config, trust } = await strictConfig(cwd, { ...env, WORKER_MODE_PROFILE: name }, options.trustConfig);
+  const project = findProject(cwd);
+  const { config, trust } = await strictConfig(project, { ...env, WORKER_MODE_PROFILE: name }, options.trustConfig);
   const profile = resolveProfile(name, config);
 
   const wanted = [options.harness, profile.harness].find((name): name is HarnessName => !!name && name !== 'auto');
@@ -54,7 +55,7 @@ export async function planSession(options: SessionOptions, origin: Origin, unatt
   const program = findOnPath(harness, env);
   const missing = wanted ? `${wanted} is not on PATH.` : `Neither ${HARNESS_NAMES.join(' nor ')} is on PATH.`;
   if (unattended && harness === 'claude' && !profile.isolate && config.guards.credential.mode === 'block') {
-    const [leak] = await importedCredentials(cwd, { config, project: findProject(cwd), env });
+    const [leak] = await importedCredentials(cwd, { config, project, env });
     if (leak) throw new UsageError(`${leak.message} ${leak.fix}`);
   }
 
@@ -64,11 +65,11 @@ export async function planSession(options: SessionOptions, origin: Origin, unatt
   }
   const { tier = 'high', model = config.headless.tiers[harness][tier] } = chooseModel(profile, options);
   const added = (options.addDirs ?? []).map((folder) => existingFolder(folder, origin, '--add-dir'));
-  const project = profile.access === 'workspace-write' ? [findProject(cwd).root] : [];
+  const root = profile.access === 'workspace-write' ? [project.root] : [];
   const launch: Launch = {
     program: resolve(origin.cwd, program ?? harness),
     cwd,
-    folders: [...new Set([...project, ...added])].filter((folder) => folder !== cwd),
+    folders: [...new Set([...root, ...added])].filter((folder) => folder !== cwd),
     pins: {
       ...Object.fromEntries(LAUNCH_VARIABLES.map((name) => [name, ''])),
       WORKER_MODE_HOME: stateHome(env),
@@ -90,14 +91,14 @@ export async function planSession(options: SessionOptions, origin: Origin, unatt
 
 /** Hooks skip what is wrong in a config. A launch must not go ahead with less than was written. */
 async function strictConfig(
-  cwd: string,
+  project: Project,
   env: Environment,
   trustConfig: boolean | undefined,
 ): Promise<{ config: Config; trust: string }> {
-  const { config, problems, untrusted } = await loadConfig(findProject(cwd), env);
+  const { config, problems, untrusted } = await loadConfig(project, env);
   if (problems.length > 0) throw new UsageError(`The config is invalid:\n${problems.join('\n')}`);
   if (!untrusted) return { config, trust: env.WORKER_MODE_TRUST ?? '' };
-  if (trustConfig) return strictConfig(cwd, { ...env, WORKER_MODE_TRUST: untrusted.hash }, false);
+  if (trustConfig) return strictConfig(project, { ...env, WORKER_MODE_TRUST: untrusted.hash }, false);
   throw new UsageError(
     `${untrusted.file} needs trust for: ${untrusted.keys.join(', ')}. ` +
       `Read it, then run \`${cliCommand(env)} trust\`, or add --trust-config for this once.`,

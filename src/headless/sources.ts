@@ -1,10 +1,11 @@
 import { UsageError } from '../errors.ts';
 import { sessionsWithId } from '../sessions/session.ts';
+import { despiteStore, unlessStoreError } from '../store/store.ts';
 import { statOf } from '../system/files.ts';
 import { type Base, baseAt, baseNamed } from './bases.ts';
 import type { RunOptions } from './options.ts';
 import { type RunRecord, readRecord, readResult } from './run-folder.ts';
-import { despiteStore, findRun, resumesOf, unlessStoreError } from './run-index.ts';
+import { findRun, resumesOf } from './run-index.ts';
 import type { Workplace } from './run-plan.ts';
 import { settleOpenRuns, settleRun } from './settle.ts';
 

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { finished } from 'node:stream/promises';
 import { identifyCaller } from '../sessions/caller.ts';
+import { despiteStore } from '../store/store.ts';
 import { type Environment, stateHome } from '../system/environment.ts';
 import { CLI_FILE } from '../system/installation.ts';
 import { CHAIN_VARIABLE, chainWith, DETACHED } from './environment.ts';
@@ -10,7 +11,7 @@ import type { RunControls } from './options.ts';
 import { type Owner, ownerOf } from './owner.ts';
 import type { RunResult } from './result.ts';
 import { createRunFolder, type RunRecord, runFile, saveRecord } from './run-folder.ts';
-import { despiteStore, indexRun } from './run-index.ts';
+import { indexRun } from './run-index.ts';
 import type { RunPlan, Workplace } from './run-plan.ts';
 import { supervise } from './supervise.ts';
 

@@ -1,8 +1,14 @@
-import { type Store, StoreError } from '../store/store.ts';
+import { despiteStore, type Store } from '../store/store.ts';
 import { quickDigest } from '../system/digest.ts';
 import type { Environment } from '../system/environment.ts';
 import { MINUTE } from '../text/duration.ts';
 import type { HookEvent } from './event.ts';
+
+/** Gives a row to the hook that takes the event. */
+const TAKE_EVENT = `INSERT INTO arrivals VALUES (@digest, @registration, @now)
+  ON CONFLICT DO UPDATE SET registration = @registration, at = @now
+  WHERE registration = @registration OR at < @now - ${MINUTE}
+  RETURNING 1`;
 
 export interface Arrival {
   /** Names the registration that started this hook: each scope, and the runner, has a file of its own. */
@@ -20,16 +26,6 @@ export function isTwin({ payload }: HookEvent, { registration, env, store, now }
   if (!registration) return false;
   // A managed hook does not get a project's `env`, and must not stand in for one that does.
   const ours = Object.entries(env).filter(([name]) => name.includes('WORKER_'));
-  try {
-    return !store.get(
-      `INSERT INTO arrivals VALUES (@digest, @registration, @now)
-       ON CONFLICT DO UPDATE SET registration = @registration, at = @now
-       WHERE registration = @registration OR at < @now - ${MINUTE}
-       RETURNING 1`,
-      { digest: quickDigest(JSON.stringify([payload, ours.sort()])), registration, now },
-    );
-  } catch (error) {
-    if (error instanceof StoreError) return false;
-    throw error;
-  }
+  const digest = quickDigest(JSON.stringify([payload, ours.sort()]));
+  return despiteStore(() => !store.get(TAKE_EVENT, { digest, registration, now })) ?? false;
 }

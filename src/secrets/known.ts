@@ -15,6 +15,11 @@ const SHORTEST = 8;
 /** The user and password of a URL. The password is its group. */
 export const URL_LOGIN = /(?<=:\/\/)[^\s/:@]{0,500}(?::([^\s/]{0,500}))?@/;
 
+/** For config, where any login in a URL counts, however weak its password. */
+export function holdsSecret(text: string): boolean {
+  return URL_LOGIN.test(text) || findSecrets(text).length > 0;
+}
+
 /** The values of the secret variables that occur in the text, whatever their shape. */
 export function variablesIn(text: string, env: Environment, alsoSecret: readonly string[]): KnownSecret[] {
   const known: KnownSecret[] = [];

@@ -81,3 +81,18 @@ export class Store {
     return this.#failure;
   }
 }
+
+/** For what can be done without the store. Undefined when it is broken. */
+export function despiteStore<Value>(use: () => Value, onFault?: (error: StoreError) => void): Value | undefined {
+  try {
+    return use();
+  } catch (error) {
+    unlessStoreError(error);
+    onFault?.(error);
+    return undefined;
+  }
+}
+
+export function unlessStoreError(error: unknown): asserts error is StoreError {
+  if (!(error instanceof StoreError)) throw error;
+}

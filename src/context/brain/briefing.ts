@@ -1,10 +1,10 @@
 import { LIMITS } from '../../limits.ts';
 import { SEPARATOR } from '../../pipeline/budget.ts';
 import type { HookContext, Note, Outcome } from '../../pipeline/feature.ts';
+import { despiteStore } from '../../store/store.ts';
 import { cliCommand } from '../../system/installation.ts';
 import { fence } from '../../text/fence.ts';
 import { clip } from '../../text/printable.ts';
-import { ifStoreWorks } from '../shown.ts';
 import { dueNotes, setDue } from './due.ts';
 import { markKnown } from './known.ts';
 import { loadNotes } from './load.ts';
@@ -17,7 +17,7 @@ export async function brief(context: HookContext): Promise<Outcome> {
   const { store, env } = context;
   const { notes, problems } = await loadNotes(context, 'fetch');
   const texts = briefing(notes, cliCommand(env));
-  const due = ifStoreWorks(() =>
+  const due = despiteStore(() =>
     store.transaction(() => {
       setDue(context, texts);
       for (const note of notes) markKnown(context, note.name, noteDigest(note));

@@ -1,10 +1,11 @@
 import { LIMITS } from '../../limits.ts';
 import type { Feature, Note } from '../../pipeline/feature.ts';
 import { redact } from '../../secrets/redact.ts';
+import { despiteStore } from '../../store/store.ts';
 import { quickDigest } from '../../system/digest.ts';
 import { defuse } from '../../text/fence.ts';
 import { clip, printable } from '../../text/printable.ts';
-import { ifStoreWorks, lastShowing, markShown } from '../shown.ts';
+import { lastShowing, markShown } from '../shown.ts';
 import { addedEnforcements, configuredEnforcements, type Enforcement } from './list.ts';
 import { matchesCall } from './matcher.ts';
 
@@ -14,7 +15,7 @@ export const enforcements: Feature = {
   on: {
     async SessionStart(context) {
       const { config, store, project } = context;
-      const added = ifStoreWorks(() => addedEnforcements(store, project.id));
+      const added = despiteStore(() => addedEnforcements(store, project.id));
       const notes: Note[] = [];
       for (const [item, enforcement] of distinct([...configuredEnforcements(config), ...(added ?? [])])) {
         // One with a matcher is due again at its first match, however soon that comes.
